@@ -1,0 +1,1 @@
+"""Symbol definitions and nested technical terms for spaCy."""
