@@ -22,7 +22,9 @@ DELIMITED = rf"""
 _IN_TEXT = re.compile(DELIMITED + r"| \\[\\$]", re.VERBOSE)
 _BODIES = ("dollars", "github", "dollar", "parentheses", "brackets", "environment")
 _NOTATION = re.compile(r"\\[a-zA-Z]|[_^=]")
+_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}"
 _NOT_NOTATION = re.compile(
+    rf"\\(?:(?:re)?newcommand|def|DeclareMathOperator)\*?\{{?\\[a-zA-Z]+\}}?(?:\[\d\]|#\d)*{_GROUP}|"
     rf"\\(?:label|tag\*?)\{{[^{{}}]*\}}|\\(?:nonumber|notag|displaystyle)(?![a-zA-Z])"
     rf"|\\(?:begin|end)\{{{_ENVIRONMENT}\}}(?:(?<=at\}})\{{\d\}}|(?<=at\*\}})\{{\d\}})?"
 )
@@ -74,6 +76,6 @@ def _plain(match: re.Match[str]) -> str:
 
 
 def tidy(body: Traced) -> Traced:
-    """A formula on one line, without comments, labels, numbering environments and dollar signs."""
+    """A formula on one line, without comments, labels, macro definitions, numbering environments and dollar signs."""
     body = body.sub(_SPECIAL, _plain).sub(_NOT_NOTATION, " ").sub(r"\s+", " ")
     return body[: len(body.text.rstrip("\\ "))].strip()

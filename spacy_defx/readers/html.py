@@ -76,11 +76,11 @@ class _Parser(HTMLParser):
         element = self.tree.open(tag, written.start, {name: value or "" for name, value in attrs})
         if tag in _VOID:
             self.tree.close(tag, written.end)
-        elif tag == "math" and (match := _ALTTEXT.search(written.text)):
-            # Other producers put spoken words or a picture's name here.
-            if "ltx_Math" in element.attributes.get("class", "") or re.search(r"[\\^]|_\{", match[2]):
-                body = _unescaped(written.group(match, 2))
-                self.tree.add(Element("annotation", attributes={"encoding": "tex"}, children=[body]))
+        match = _ALTTEXT.search(written.text) if tag == "math" else None
+        # Producers other than LaTeXML may put spoken words or a picture's name there.
+        if match and ("ltx_Math" in element.attributes.get("class", "") or re.search(r"[\\^]|_\{", match[2])):
+            body = _unescaped(written.group(match, 2))
+            self.tree.add(Element("annotation", written.start, written.end, {"encoding": "tex"}, [body]))
 
     def handle_endtag(self, tag: str) -> None:
         end = self.source.text.find(">", self.end_text())

@@ -28,6 +28,7 @@ from .tree import Element, Node, Refusal, TreeBuilder, tex
 
 MAX_NESTING = 100
 
+_MAX_LINK_TEXT = 10_000
 _MASK, _FILLER = "\ue000", "\ue001"
 _SPANS = re.compile(
     DELIMITED
@@ -35,7 +36,8 @@ _SPANS = re.compile(
   | (?:\{(?P<role>[\w:+-]{1,40})\})?(?<!`)(?P<ticks>`{1,4})(?!`)
         (?P<code>(?:[^\n]|\n(?![ \t]*\n)){1,2000}?)(?<!`)(?P=ticks)(?!`)
   | (?P<citation>\[(?:[^][@\n]{0,40}[ ])?-?@\w[^][]{0,500}\](?!\() | \[\^[^][\s]+\](?!:)
-        | (?<![\w/])@(?:fig|tbl|eq|sec|thm)[-:][\w-]+ | \\(?:eqref|ref|cite[pt]?)\{[^{}\n]*\})
+        | (?<![\w/])@(?:fig|tbl|eq|sec|thm)[-:][\w-]+ | \\(?:eqref|ref|label|cite[pt]?)\{[^{}\n]*\}
+        | (?<!!)\[\]\([^()\s]*\))
   | (?P<attributes>\{(?:[#.][a-zA-Z]|(?:width|height)=)[^{}\n]*\} | \{\{[<%][^{}\n]*[>%]\}\} | @\[\w+\]\([^()\s]*\)
         | \[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\])
   | \\[\\$`|]
@@ -55,6 +57,17 @@ def _div_marker(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
     if found and not silent:
         state.line = line + 1
     return found
+
+
+def _unclosed_bracket(state: StateInline, silent: bool) -> bool:
+    """Pass over a bracket that opens no link, which the link rules would try at every level of nesting."""
+    at = state.pos
+    if state.src[at] not in "![" or state.src.find("]", at, at + _MAX_LINK_TEXT) >= 0:
+        return False
+    if not silent:
+        state.push("text", "", 0).content = state.src[at]
+    state.pos += 1
+    return True
 
 
 def _with_span(rule: InlineRule) -> InlineRule:
@@ -82,6 +95,7 @@ def _parser() -> MarkdownIt:
     for name, rule in zip(rules.get_active_rules(), rules.getRules(""), strict=True):
         if name not in ("text", "emphasis", "strikethrough"):
             rules.at(name, _with_span(rule))
+    rules.before("link", "unclosed_bracket", _unclosed_bracket)
     return parser
 
 

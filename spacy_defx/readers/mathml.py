@@ -25,7 +25,7 @@ _ACCENTS = {
     for tag, table in {"mover": _OVER, "munder": _UNDER}.items()
 }
 _FONTS = {"bold": "mathbf", "bold-italic": "boldsymbol", "double-struck": "mathbb", "script": "mathcal"}
-_FONTS |= {"fraktur": "mathfrak", "sans-serif": "mathsf", "monospace": "mathtt"}
+_FONTS |= {"fraktur": "mathfrak", "monospace": "mathtt"}
 _FUNCTION = re.compile(r"(?:arc)?(?:sin|cos|tan)|(?:sin|cos|tan|cot)h|cot|sec|csc|exp|log|ln|lim|max|min|det|sup|inf")
 _SCRIPTS = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "mover": "^", "munderover": "_^"}
 _WRAPPERS = {"sub": "_{%s}", "sup": "^{%s}", "b": r"\mathbf{%s}", "msqrt": r"\sqrt{%s}"}

@@ -12,9 +12,9 @@ from .variables import with_variables
 
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 # A formula continues the paragraph before it across these tags, but not across those in `_APART`.
-_BLOCKS = {"p", "div", "blockquote", "center", "main", "body", "details", "address", "form", "fieldset"}
+_BLOCKS = {"p", "div", "blockquote", "center", "main", "body", "details", "address", "form", "fieldset", "dl"}
 _APART = {"section", "article", "header", "footer", "aside", "figure", "figcaption", "caption", "summary", "hr"}
-_APART |= {"ul", "ol", "li", "dl", "table", "pre", "float"}
+_APART |= {"ul", "ol", "li", "table", "pre", "float"}
 
 _CITATION = "\0"  # files that hold this character are refused as binary
 _CITATIONS = r"\0(?:[ ,;–—−-]{0,5}\0)*"

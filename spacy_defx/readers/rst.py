@@ -116,6 +116,9 @@ class Reader(DirectiveReader):
     def _inline(self, text: Traced, depth: int) -> None:
         if len(text) > MAX_PARAGRAPH:
             raise Refusal(f"a paragraph is longer than the limit of {MAX_PARAGRAPH:,} characters")
+        if not re.search("[*`|_]", text.text):
+            self.tree.add(_unescaped(text))
+            return
         position = done = 0
         for node in self._inliner.parse(text.text, 1, self._memo, self._memo.document)[0]:  # type: ignore[arg-type]
             if isinstance(node, nodes.Text):

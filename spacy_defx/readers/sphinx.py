@@ -77,7 +77,7 @@ class DirectiveReader(ABC):
     def _run(self, name: str, argument: Traced, options: dict[str, Traced], body: Traced, whole: Traced) -> None:
         text = Traced.join([argument, argument.after("\n"), body]) if argument else body
         if name == "math":
-            self.tree.add(tex(text, whole, display=True))
+            self.tree.add(tex(text.sub(r"(?m)^ *:(?:label|name|no-?wrap):.*", ""), whole, display=True))
         elif name == "include" or (name == "csv-table" and options.keys() & {"file", "url"}):
             file = options.get("file") or options.get("url") or argument
             self.tree.warnings.append((whole.start, f"{file.text.strip()} is not inserted here"))

@@ -51,9 +51,12 @@ def _formula(nodes: list[Node]) -> list[Node]:
     if not body:
         return []
     text = "".join(node.text for node in nodes)
-    before = [body.replaced(" ")] if text[:1].isspace() else []
-    after = [body.after(" ")] if text[-1:].isspace() else []
-    return [*before, tex(body, body), *after]
+    whole = body
+    if len(nodes) == 1 and isinstance(nodes[0], Element) and text == body.text:
+        body = nodes[0].content
+    before = [whole.replaced(" ")] if text[:1].isspace() else []
+    after = [whole.after(" ")] if text[-1:].isspace() else []
+    return [*before, tex(body, whole), *after]
 
 
 def with_variables(children: list[Node]) -> list[Node]:
