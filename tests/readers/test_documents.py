@@ -1,4 +1,3 @@
-import os
 import random
 import re
 
@@ -20,9 +19,12 @@ BLOCKS = {
     "xml": ["<p>@ &amp;\n<bold>@</bold> 😀&#233; @</p>", "<p><![CDATA[& @\n@]]> &mu; @</p>", "<tex-math>@</tex-math>"],
     "txt": ["@  $@$\n\t@"],
 }  # fmt: skip
-PIECES = r"""$ $$ \( \) \[ \] \ \$ % ` `` ``` ```{math} ```{note} ::: {sub} * ** _ | |a| [ ] ![ ](u) [^a] : :: - > # & &amp;
-&#0; &#10; a x_1 流 <i> </i> <sub> </sub> <math> </math> <msub> <mi> <tr> <td> <dt> <dd> <p> </p> <h1> <!-- --> <br> "
-:math:` :sub:` .. math:: csv-table:: note:: replace:: === +---+ \begin{align} \end{align} \label{a} [@a] , !!!""".split()
+MARKUP = r"""
+$ $$ \( \) \[ \] \ \$ % ` `` ``` ```{math} ```{note} ::: {sub} * ** _ | |a| [ ] ![ ](u) [^a] : :: - > # & &amp;
+&#0; &#10; a x_1 流 <i> </i> <sub> </sub> <math> </math> <msub> <mi> <tr> <td> <dt> <dd> <p> </p> <h1> <!-- --> <br>
+" :math:` :sub:` .. math:: csv-table:: note:: replace:: === +---+ \begin{align} \end{align} \label{a} [@a] , !!!
+"""
+PIECES = MARKUP.split()
 PIECES += [" ", "\n", "\n\n", "\n   ", "\t", "\r\n"] * 6 + ["\r", "\f", "\u2028", "\ue000", "\xad", "\ufeff"]
 
 
@@ -51,7 +53,7 @@ def test_every_word_keeps_its_place(read_as, extension, seed):
 @pytest.mark.parametrize("extension", ["md", "rst", "html"])
 def test_any_text_gives_well_formed_prose(read_as, extension):
     generator = random.Random(0)
-    for _ in range(int(os.environ.get("FUZZ_RUNS", 200))):
+    for _ in range(300):
         content = "".join(generator.choices(PIECES, k=generator.randint(1, 30)))
         source = read_as(extension, content)
         assert all(0 <= start <= end <= len(content) for _, _, start, end in source.segments), repr(content)
