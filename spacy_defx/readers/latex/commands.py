@@ -44,7 +44,8 @@ ENVIRONMENT_ARGUMENTS = {
     **dict.fromkeys(_environments("alignat xalignat IEEEeqnarray empheq"), "[{"),
     **dict.fromkeys(_environments("minipage subfigure subtable"), "[[[{"),
     **dict.fromkeys(_environments("wrapfigure wraptable"), "[{[{"),
-    **dict.fromkeys(_environments("multicols spacing otherlanguage adjustbox addmargin labeling textblock"), "[{"),
+    **dict.fromkeys(_environments("multicols spacing otherlanguage adjustbox addmargin labeling"), "[{"),
+    **dict.fromkeys(_environments("textblock"), "{[("),
     **dict.fromkeys(_environments("list adjustwidth CJK"), "{{"),
 }
 
@@ -144,6 +145,7 @@ TEXT = {
     **_all("subfloat subfigure", "[[", "\\@aside{#1}"),
     **_all("enquote", "*+", "“#2”"),
     **_all("ruby", "[{{", "#2"),
+    **_all("addto", "{+", "\\ifstrequal{#1}{\\captionsenglish}{#2}{}"),
     **_all("url", "{", "#1"),
     **_all("newline hfill hfil quad qquad enspace enskip thinspace space nobreakspace and sep dotfill", "", "~"),
     **_all("linebreak", "[", "~"),
@@ -159,7 +161,6 @@ MATH = {
     **_all("resizebox", "*{{{", "\\text{#4}"),
 }
 
-FONTS = names("bf it rm sf tt sc sl em bfseries itshape rmfamily sffamily ttfamily scshape upshape normalfont")
 BOUNDARIES = {*_BLOCKS, "\\item", "\\@break", "\\@par", "\\@cell", "\\@endaside"}  # no math reaches past these
 # Users redefine these to change how they look, which leaves their meaning as it is.
 FIXED = {
@@ -167,7 +168,7 @@ FIXED = {
     *_CITATIONS,
     *_LAYOUT,
     *_ASIDES,
-    *names("ref eqref cref Cref autoref par input include begin end nomenclature ensuremath \\ [ ] ( )"),
+    *names("ref eqref cref Cref autoref par input include begin end ensuremath \\ [ ] ( )"),
     *(f"\\begin{{{name}}}" for name in DISPLAYS | TABLES | FLOATS | VERBATIM | SKIPPED),
     *names("document abstract itemize enumerate description", "\\begin{%s}"),
 }

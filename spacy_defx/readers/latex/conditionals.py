@@ -46,7 +46,7 @@ def _skip(expander: Expander, command: Token, *, to_else: bool) -> None:
 def _meaning(expander: Expander, token: Token) -> str | None:
     """What \\ifx compares. None stands for a command without a definition."""
     if macro := expander.macros.get(token.text):
-        return spelled(macro.body)
+        return macro.latex
     if token.text in ("\\empty", "\\@empty"):
         return ""
     return token.text if token.kind != COMMAND or token.text in expander.standard[False] else None

@@ -40,7 +40,7 @@ def _as_math(command: Token, tokens: list[Token]) -> list[Token]:
 def _is_math(expander: Expander, tokens: list[Token]) -> bool:
     text = spelled(tokens)
     if macro := expander.macros.get(text):
-        tokens, text = macro.body, spelled(macro.body)
+        tokens, text = macro.body, macro.latex
     marked = any(token.kind == DOLLAR for token in tokens[:2]) or text.startswith(("\\ensuremath", "\\("))
     return marked or is_bare_math(tokens)
 
@@ -112,7 +112,7 @@ def _link(expander: Expander, command: Token) -> None:
 
 HANDLERS: dict[str, Handler] = {
     "\\nomenclature": _nomenclature,
-    **dict.fromkeys(names("newglossaryentry longnewglossaryentry glsxtrnewsymbol"), _entry),
+    **dict.fromkeys(names("newglossaryentry storeglosentry longnewglossaryentry glsxtrnewsymbol"), _entry),
     **dict.fromkeys(names("newacronym newabbreviation acro acrodef newacro"), _acronym),
     **dict.fromkeys([*_USES, *("\\" + name[1:].capitalize() for name in _USES), "\\GLS"], _use),
     **dict.fromkeys(names("glslink glsdisp"), _link),

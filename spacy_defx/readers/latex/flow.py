@@ -24,21 +24,21 @@ class Flow:
         self._space: Token | None = None
         self._tabs: list[Token] = []
         self._blank = False  # whether a blank line came since the last text
-        self._is_row = False
+        self.is_row = False  # whether the running paragraph has cells
 
     def put(self, token: Token) -> None:
         """Append text that has no space at its start."""
         if self._blank:
             follows = self._pieces[-1].text == "$$" and _WHERE.match(token.text)
-            if self._is_row or not (follows or token.text == "$$"):
+            if self.is_row or not (follows or token.text == "$$"):
                 self.end()
             self._blank = False
-        if self.cited:
-            self._close_gap(token)
+        if self.cited and not (token := self._close_gap(token)).text:
+            return
         pieces, space = self._pieces, self._space
         if self._tabs:
             pieces += self._tabs
-            self._tabs, self._is_row = [], True
+            self._tabs, self.is_row = [], True
         elif pieces and space:
             if space.text == " ":
                 pieces.append(space)
@@ -51,10 +51,23 @@ class Flow:
             token, self._space = token.part(0, -1), token.part(len(token.text) - 1)
         pieces.append(token)
 
-    def _close_gap(self, token: Token) -> None:
+    def _close_gap(self, token: Token) -> Token:
+        """Remove the space and the brackets that a citation leaves. What remains of `token` is returned."""
         self.cited = False
-        if token.text[0] in ".,;:)]。、，．" and not self._tabs:
-            self._space = None
+        pieces = self._pieces
+        if token.text[0] not in ".,;:)]。、，．" or self._tabs or not pieces:
+            return token
+        self._space = None
+        if pieces[-1].text[-1] + token.text[0] not in ("()", "[]"):
+            return token
+        opener = pieces.pop()
+        if kept := len(opener.text[:-1].rstrip()):
+            pieces.append(opener.part(0, kept))
+        elif pieces and pieces[-1].text == " ":
+            pieces.pop()
+        if spaced := token.text[1:2] == " ":
+            self._space = token.part(1, 2)
+        return token.part(1 + spaced)
 
     def extend(self, tokens: list[Token]) -> None:
         """Append the rest of a formula as it is."""
@@ -79,7 +92,7 @@ class Flow:
             self.paragraphs.append(self._pieces)
         self.paragraphs += self.asides
         self._pieces, self.asides, self._tabs = [], [], []
-        self._space, self._blank, self._is_row = None, False, False
+        self._space, self._blank, self.is_row = None, False, False
 
     def attach(self, aside: "Flow") -> None:
         """Place the paragraphs of `aside` after the running one."""

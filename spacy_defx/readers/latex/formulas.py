@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from .commands import BOUNDARIES, DISPLAYS
 from .macros import Expander
+from .skipping import LENGTH
 from .tokens import CLOSE, COMMAND, DOLLAR, END, OPEN, PAR, PRIMITIVE, SPACE, TEXT, Token, names
 
 _BOXES = set(names("text mbox hbox fbox makebox textrm textit textbf textsf texttt textup textsc textnormal emph"))
@@ -52,7 +53,7 @@ class Formula:
             elif kind == CLOSE:
                 self._close(token)
             elif kind == SPACE or (kind == PAR and self._goes_on(token)):
-                if tokens and tokens[-1].kind != SPACE:
+                if tokens and tokens[-1].text[-1] != " ":
                     tokens.append(token if token.text == " " else token.made(SPACE, " "))
             elif kind == END and len(stream.outer) > files:
                 stream.close()
@@ -150,6 +151,8 @@ class Formula:
             stream.push(body)
         elif name == "\\@aside":
             self.after += [token, *token.braced(stream.argument(long=True))]
+        elif name in ("\\kern", "\\mkern", "\\hskip", "\\mskip"):
+            stream.match(LENGTH)
         elif name == "\\boldmath":
             group.bold = group.bold or (bool(group.box) and not group.in_math)
         elif not name[1:].strip():

@@ -38,6 +38,10 @@ class Macro:
     is_alias: bool = False  # whether the body is one command that may take arguments of its own
 
     @cached_property
+    def latex(self) -> str:
+        return spelled(self.body)
+
+    @cached_property
     def is_math(self) -> bool:
         return not self.is_alias and is_bare_math(self.body)
 

@@ -1,6 +1,5 @@
 """Turns expanded tokens into prose."""
 
-import re
 import unicodedata
 from collections.abc import Callable
 
@@ -11,9 +10,10 @@ from .flow import Flow
 from .formulas import Formula
 from .includes import Includes
 from .macros import Expander, Handler, Macro, template
+from .skipping import drop_line_spacing, drop_unknown, skip_environment
 from .stream import MAX_NESTING
 from .symbols import ACCENTS, MATH_ONLY, SYMBOLS
-from .tokens import COMMAND, DOLLAR, END, PAR, PRIMITIVE, SPACE, SPECIAL, TEXT, Token, spelled
+from .tokens import COMMAND, DOLLAR, END, PAR, PRIMITIVE, SPACE, SPECIAL, TEXT, Token
 
 _COMMON: dict[str, Macro | Handler] = {
     **commands.COMMON,
@@ -26,9 +26,6 @@ _COMMON: dict[str, Macro | Handler] = {
 _TEXT = _COMMON | commands.TEXT
 _MATH = _COMMON | commands.MATH
 _LIGATURES = {"--": "–", "---": "—", "``": "“", "''": "”", "`": "‘"}
-_LENGTH = r"[-+]?(?:\d+\.?\d*|\.\d+) ?(?:true)?(?:pt|cm|mm|em|ex|in|bp|pc|zw|zh|fil+)\b"
-_ASSIGNMENT = re.compile(rf"(?:= ?|to )?{_LENGTH}(?: (?:plus|minus) {_LENGTH})*|=-?\d+")
-_SKIP = re.compile(rf"\*?\[ ?(?:{_LENGTH} ?\]|[-+]?[\d.]*$)|\*$")
 
 
 class Prose:
@@ -44,6 +41,7 @@ class Prose:
         self._borrowed = ""  # the main file whose preamble a subfile uses
         self._documents = 0
         self._quoted = False
+        self._loose_cells = False  # whether this is a row of a table that is not known by name
         self._actions: dict[str, Callable[[Token], None]] = {
             "\\(": self._math,
             "\\[": lambda token: self._math(token, display=True),
@@ -92,7 +90,8 @@ class Prose:
         text = token.text
         if text == "~" or (text == "&" and self._flow.tables > 1):
             self._flow.space(token)
-        elif text == "&" and self._flow.tables:
+        elif text == "&":
+            self._loose_cells = not self._flow.tables
             self._flow.cell(token)
         elif text == "'" and self._quoted and not self._stream.peek().text[:1].isalpha():
             self._quoted = False
@@ -126,7 +125,7 @@ class Prose:
         elif name in SYMBOLS:
             self._symbol(token, symbol)
         else:
-            self._unknown(token)
+            drop_unknown(stream, token)
 
     def _symbol(self, token: Token, symbol: str) -> None:
         if symbol.strip():
@@ -134,14 +133,6 @@ class Prose:
         in_word = len(symbol) == 1 and (symbol.isalpha() or symbol == "°") and token.text not in MATH_ONLY
         if in_word and not token.depth:
             self._stream.skip_spaces()
-
-    def _unknown(self, token: Token) -> None:
-        """Drop a command with its options, or with the length that it is given. Text in braces stays."""
-        stream = self._stream
-        if stream.peek().text.startswith("["):
-            stream.optional()
-        elif not stream.match(_ASSIGNMENT) and token.text in commands.FONTS:
-            stream.skip_spaces()
 
     def _cited(self, token: Token) -> None:
         self._flow.cited = True
@@ -152,6 +143,8 @@ class Prose:
         if len(letters) > 2:
             self._stream.push(letters)
             return
+        if self._stream.last.kind == COMMAND:  # as in `na\"\i ve`
+            self._stream.skip_spaces()
         base = "".join(SYMBOLS.get(t.text, "") if t.kind == COMMAND else t.text for t in letters if t.kind <= COMMAND)
         base = base.replace("ı", "i").replace("ȷ", "j").strip()
         if base:
@@ -173,12 +166,12 @@ class Prose:
         formula, flow = Formula(self._expander, opener, display), self._flow
         delimiter = "$$" if display else "$"
         self._stream.push(formula.after)
-        if formula.closer is None:
+        if formula.closer is None and (formula.tokens or opener.kind == DOLLAR):
             self._stream.warn(opener, f"the math that {opener.text} opens is not closed; it is read as text")
             self._stream.push([token for token in formula.tokens if token.text != "\\@endmath"])
             if opener.kind == DOLLAR:
                 flow.put(opener.made(TEXT, "\\$"))
-        elif formula.tokens:
+        elif formula.closer and formula.tokens:
             if display:
                 flow.space(opener.made(SPACE, " "))
             flow.put(_delimiter(opener, delimiter))
@@ -187,10 +180,9 @@ class Prose:
                 flow.space(formula.closer.made(SPACE, " "))
 
     def _new_line(self, token: Token) -> None:
-        stream = self._stream
-        if stream.match(_SKIP).count("[") > stream.last.text.count("]"):
-            stream.until("]")
-        if self._flow.tables == 1:
+        drop_line_spacing(self._stream)
+        if self._flow.tables == 1 or (self._loose_cells and self._flow.is_row):
+            self._loose_cells = False
             self._flow.end()
         else:
             self._flow.space(token.made(SPACE, "\n"))
@@ -237,7 +229,7 @@ class Prose:
             self._preamble = None
             self._documents += 1
         elif name in VERBATIM or name in SKIPPED or name in self._expander.listings:
-            self._skip(token, name)
+            skip_environment(self._expander, token, name)
         elif self._preamble and not self._outer:
             return
         elif name == "math":
@@ -273,21 +265,6 @@ class Prose:
             self._flow.blank(token)
         else:
             self._flow.end()
-
-    def _skip(self, token: Token, name: str) -> None:
-        """Pass over code, a picture or a bibliography."""
-        stream, macros, closer = self._stream, self._expander.macros, f"\\end{{{name}}}"
-        if name not in SKIPPED and not token.depth and token.file == stream.file and not stream.rereads:
-            depth = 0 if stream.skip_past(token, closer) else 1
-        else:
-            depth = 1
-            while depth and (found := stream.next()).kind != END:
-                if found.kind in (COMMAND, PRIMITIVE):
-                    depth += (found.text == token.text) - (found.text == closer)
-                    if found.text in macros and closer in spelled(macros[found.text].body):
-                        self._expander.expand(found, macros[found.text])
-        if depth:
-            stream.warn(token, f"{token.text} has no {closer}; the rest of the file is skipped")
 
 
 def _delimiter(token: Token, text: str) -> Token:

@@ -71,8 +71,9 @@ def lex(text: str, file: str = "", position: int = 0) -> Iterator[Token]:
             brace = text.index("{", start)
             yield Token(COMMAND, text[start:brace], file, start, brace)
             yield Token(OPEN, "{", file, brace, brace + 1)
-            if address := re.sub(r"[\s\\]", "", text[brace + 1 : end - 1]).replace("$", "%24"):
-                yield Token(TEXT, address, file, brace + 1, end - 1)
+            written = text[brace + 1 : end - 1]
+            if address := re.sub(r"[\s\\]", "", written).replace("$", "%24"):
+                yield Token(TEXT, address, file, brace + 1, end - 1, int(address != written))
             yield Token(CLOSE, "}", file, end - 1, end)
 
 

@@ -4,7 +4,7 @@ import re
 
 from .macros import Expander, Handler
 from .symbols import SYMBOLS
-from .tokens import COMMAND, OPEN, PRIMITIVE, TEXT, Token, lex, names, spelled
+from .tokens import COMMAND, OPEN, PRIMITIVE, TEXT, Token, names
 
 
 def _table(pairs: str) -> dict[str, str]:
@@ -21,7 +21,7 @@ _UNITS = _table(
     radian=rad siemens=S sievert=Sv steradian=sr tesla=T volt=V watt=W weber=Wb day=d degree=° hectare=ha hour=h litre=L
     liter=L arcminute=′ minute=min arcsecond=″ tonne=t astronomicalunit=au atomicmassunit=u dalton=Da electronvolt=eV
     angstrom=Å bar=bar barn=b bel=B decibel=dB knot=kn neper=Np percent=% byte=B um=µm us=µs ug=µg uL=µL ul=µl umol=µmol
-    uA=µA uV=µV uW=µW uJ=µJ kohm=kΩ Mohm=MΩ Omega=Ω AA=Å %=%"""
+    uA=µA uV=µV uW=µW uJ=µJ kohm=kΩ Mohm=MΩ Omega=Ω AA=Å psi=psi %=%"""
 )
 _POWERS = _table("square=2 cubic=3 squared=2 cubed=3")
 _FONTS = names("mathrm text textrm rm mbox ensuremath mathit textnormal ! left right cancel highlight")
@@ -68,7 +68,7 @@ def _unit(latex: str) -> str:
             if not joined:
                 side[-1], power = side[-1] + power.translate(_SUPERSCRIPTS), ""
     divisor = "·".join(below) if len(below) < 2 else f"({'·'.join(below)})"
-    return f"{'·'.join(above) or '1'}/{divisor}" if below else "·".join(above)
+    return f"{'·'.join(above) or '1'}/{divisor}" if below else "·".join(above).replace("·%", " %")
 
 
 def _plain(latex: str) -> str:
@@ -86,12 +86,13 @@ def _number(latex: str) -> str:
     )
 
 
-def _put(expander: Expander, command: Token, text: str) -> None:
-    call = expander.stream.call(command)
-    text = re.sub(r"[{}$\\]", "", text).strip()
+def _put(expander: Expander, call: Token, text: str) -> None:
+    text = " ".join(re.sub(r"[{}$\\]", "", text).split())
     if text and expander.in_math:
-        escaped = re.sub("[%&#]", r"\\\g<0>", text).replace(" ", "\\,")
-        expander.stream.push([call.made(TEXT, f"\\mathrm{{{escaped}}}")])
+        number = found[0] if (found := re.match(r"[-+]?[\d.]+(?: |$)", text)) else ""
+        unit = re.sub("[%&#]", r"\\\g<0>", text[len(number) :])
+        latex = number + (f"\\mathrm{{{unit}}}" if unit else "")
+        expander.stream.push([call.made(TEXT, latex.replace(" ", "\\,"))])
     elif text:
         expander.stream.push([call.made(TEXT, text)])
 
@@ -133,7 +134,7 @@ def _declare(expander: Expander, command: Token) -> None:
     name = expander.stream.command_name()
     expander.stream.optional()
     latex = _declared(expander, expander.stream.argument())
-    expander.units[name] = latex + (" " if spelled(lex(latex))[-1:].isalpha() else "")
+    expander.units[name] = latex + " "
 
 
 def _chemistry(expander: Expander, command: Token) -> None:
