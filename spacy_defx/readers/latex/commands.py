@@ -128,7 +128,7 @@ TEXT = {
     **_all("theoremstyle epsfig epsfbox chemfig special usebox newsavebox newlength setchapterstyle pagelayout", "{"),
     **_all("captionsetup setlist fancyhead fancyfoot fancyhf rowcolor cellcolor arrayrulecolor qrcode tikz", "*[{"),
     **_all("setchapterpreamble setchapterimage chapterimage", "[+"),
-    **_all("markboth addtocontents inputminted pdfbookmark sbox savebox", "[{{"),
+    **_all("markboth PassOptionsToPackage addtocontents inputminted pdfbookmark sbox savebox", "[{{"),
     **_all("addcontentsline crefname Crefname specialrule rowcolors", "{{{"),
     **_all("newcounter", "{["),
     **_all("newtheorem", "*{[{["),
