@@ -1,0 +1,88 @@
+"""The item rule: which parts of a formula name one quantity."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from .atoms import Atom, parse, render
+from .units import is_unit
+
+RELATIONS = set("=<>≤≥≈≃≅∼≡≠∈∉⊂⊆≪≫∝→↦≔:⩽⩾≲≳≜≦≧")
+_ORDER = set("<≤⩽≪≲≦>≥")
+_SHAPES = {"(": "(", "[": "(", "{": "(", "⟨": "(", ")": ")", "]": ")", "}": ")", "⟩": ")", "|": "|", "‖": "|"}
+_SHAPES |= {"": "", "∇": "l"}
+_NAME = r"(?:l{1,20}|l?u{1,20}|[lu]?m{1,3}[ld]?)"
+_SYMBOL = re.compile(rf"(?:{_NAME}|\({_NAME}\)|\|{_NAME}\||\|[ld]\))(?:\([^()]*(?:\([^()]*\)[^()]*)*\))?")
+_ELEMENTS = "H|He|Li|Be|B|C|N|O|F|Ne|Na|Mg|Al|Si|P|S|Cl|Ar|K|Ca|Ti|Cr|Mn|Fe|Co|Ni|Cu|Zn|Br|Zr|Ag|I|Ba|Pt|Pb|U"
+_COMPOUND = re.compile(rf"(?:(?:{_ELEMENTS})(?:_?(?:\d+|x) ?)?)+[²³]?[⁺⁻]?")
+
+
+def is_chemical(text: str) -> bool:
+    """Whether Unicode text is a formula of several elements with a count or a charge, or a common gas."""
+    several = len(re.findall("[A-Z]", text)) > 1 and re.search(r"[\d⁺⁻]", text)
+    return bool(_COMPOUND.fullmatch(text) and (several or text in ("O_2", "CO", "OH", "NO")))
+
+
+def split(atoms: Sequence[Atom], separators: set[str]) -> Iterator[tuple[list[Atom], str]]:
+    """The runs between separators that stand outside brackets, each with the separator that ends it."""
+    run: list[Atom] = []
+    depth = 0
+    for atom in atoms:
+        depth += {"(": 1, ")": -1}.get(_SHAPES.get(atom.base, ""), 0)
+        if depth <= 0 and atom.base in separators:
+            yield run, atom.base
+            run = []
+        elif atom.kind != "s":
+            run.append(atom)
+    yield run, ""
+
+
+def certainty(atoms: Sequence[Atom]) -> bool | None:
+    """True for a symbol; False for an expression, which is one only if the text defines it; None for anything else."""
+    if not any(atom.kind in "lumq" for atom in atoms):
+        return None
+    text = render(atoms)
+    upright = all(atom.kind != "l" or atom.base in "μΩ" for atom in atoms) and any(a.kind == "u" for a in atoms)
+    powered = re.search("^[a-z]+[²³⁻]|^[a-zA-Z]{1,3}/[a-z]", text) and not re.match("[dlght][²³]|dm/", text)
+    measure = re.sub(r"^[-+]?[\d.,]+\s*(?:[×·⋅]\s*10\S*)?\s*", "", text)
+    if is_chemical(text) or (is_unit(measure) and (powered or measure != text or (upright and not text.isupper()))):
+        return None
+    if not re.search(r"[^\W\d²³¹⁰-⁹]", text):
+        return None
+    shape = "".join(_SHAPES.get(atom.base, atom.kind) for atom in atoms)
+    name = [atom for atom in atoms[: (shape + "(").index("(", 1)] if atom.kind in "lum"]
+    product = any(atom.sub or atom.sup for atom in name[:-1])
+    product |= any(not atom.base.isascii() for atom in name[1:]) and name[0].base not in "Δδd"
+    return bool(len(shape) < 60 and _SYMBOL.fullmatch(shape) and not product)
+
+
+def _members(atoms: list[Atom]) -> list[list[Atom]]:
+    """The symbols of a tuple or a set."""
+    if len(atoms) < 5 or (_SHAPES.get(atoms[0].base), _SHAPES.get(atoms[-1].base)) != ("(", ")"):
+        return []
+    members = [member for member, _ in split(atoms[1:-1], {","})]
+    return [member for member in members if certainty(member)] if len(members) > 1 else []
+
+
+@lru_cache(maxsize=8192)
+def find_items(tex: str) -> tuple[tuple[int, int, bool], ...]:
+    """(start, end, certain) for the whole formula, each member of a list, or the left side of each relation."""
+    items: list[list[Atom]] = []
+    for part, _ in split(parse(re.sub(r"(?<=[A-Za-z]{2})/$", "", tex)), {",", ";"}):
+        sides = list(split(part, RELATIONS))
+        bounded = len(sides) > 1 and sides[0][1] in _ORDER and certainty(sides[0][0]) is None
+        side = sides[1 if bounded else 0][0]
+        while side and side[-1].base == ".":
+            side.pop()
+        items += _members(side) or [side]
+        items += [member for other, _ in sides[1 + bounded :] for member in _members(other)]
+    return tuple((item[0].start, item[-1].end, sure) for item in items if (sure := certainty(item)) is not None)
+
+
+def find_subject(tex: str) -> tuple[int, int] | None:
+    """The symbol that a display equation gives a value, if its left side is one."""
+    sign = re.search(r"=|\\(?:equiv|approx|coloneqq)", tex[:300])
+    if not sign:
+        return None
+    side = next(split(parse(re.sub(r":label:.*|math::", lambda m: " " * len(m[0]), tex[: sign.start()])), {":"}))[0]
+    return (side[0].start, side[-1].end) if certainty(side) else None
