@@ -1,0 +1,1 @@
+"""What a whole document says: its symbols with their definitions, and its hierarchy of terms."""
