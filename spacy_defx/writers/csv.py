@@ -10,7 +10,8 @@ from ..glossary.term_tree import TermTree, walk
 from ..result import Result
 from .cells import visible
 
-COLUMNS = "document kind name latex definition unit count head links label score file line start end".split()
+HEADER = "document,kind,name,latex,definition,unit,count,head,links,label,score,file,line,start,end"
+COLUMNS = HEADER.split(",")
 _FORMULA = re.compile(r"\s*[-=+@－＝＋＠].")
 
 
@@ -42,7 +43,7 @@ def _lines(rows: Iterable[Iterable[Any]]) -> str:
 
 
 def write(results: Iterable[Result]) -> Iterator[str]:
-    yield "\ufeff" + ",".join(COLUMNS) + "\r\n"
+    yield f"\ufeff{HEADER}\r\n"
     for result in results:
         rows = (row | {"document": result.id} for row in _rows(result))
         yield _lines([_cell(row.get(column)) for column in COLUMNS] for row in rows)
