@@ -57,7 +57,8 @@ def _symbol(value: Any, text: str) -> Record:
     return symbol
 
 
-def _record(value: Any) -> Record:
+def check_record(value: Any) -> Record:
+    """The record without its nulls and with its id as a string, or a DefxError that gives the cause."""
     record = _fields(value, "a record", {"text": str, "lang": str, "symbols": list, "terms": list})
     for key in ("id", "text"):
         if key not in record:
@@ -114,7 +115,7 @@ def read_records(path: Path, *, encoding: str = "utf-8", report: Report) -> Iter
             report(f"{path}:{number}: longer than the limit of {MAX_LINE:,} characters")
         elif line.removeprefix("\ufeff").strip():
             try:
-                record = _record(parse_json(line))
+                record = check_record(parse_json(line))
             except DefxError as error:
                 report(f"{path}:{number}: {error}")
             else:
