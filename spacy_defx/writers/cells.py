@@ -1,6 +1,7 @@
 """Short texts that several writers show."""
 
 import re
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -16,14 +17,15 @@ def visible(text: str) -> str:
 
 
 def where(result: "Result", item: dict[str, Any]) -> str:
-    """The place of a mention, a definition or a term. The file is named only if the document has several."""
+    """The place of a mention, a definition or a term. Files are named only as far as it takes to tell them apart."""
     if result.source is None:
         return f"offset {item['start']}"
     place = result.source.place(item["start"], item["end"])
     if len(result.source.files) == 1:
         return f"line {place.line}"
-    folder = result.id[: result.id.rfind("/") + 1]
-    return f"{place.file.removeprefix(folder)}:{place.line}"
+    name = PurePath(place.file).name
+    is_clear = sum(file.endswith(name) for file in result.source.files) == 1
+    return f"{name if is_clear else place.file}:{place.line}"
 
 
 def counted(number: int, noun: str) -> str:

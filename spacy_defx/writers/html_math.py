@@ -9,7 +9,7 @@ from .cells import visible
 from .layout import Box, is_word_gap, lay_out_symbol
 
 Link = Callable[[Box], str | None]
-_SPACED = set("=<>≤≥≠≈≡∼≃∝≔→⇒∈≪≫+-±×")
+_SPACED = set("=<>≤≥≠≈≡∼≃∝≔→⇒∈≪≫+-±×·⋅")
 _SIGNS = {"-": "−", "'": "′", "*": "∗"}
 
 
@@ -19,6 +19,8 @@ def _base(box: Box, link: Link | None) -> str:
         return f'<span class="fraction"><span>{above}</span><span>{below}</span></span>'
     if box.parts:
         return f'√<span class="root">{_row(box.parts[0], link)}</span>'
+    if box.base == ";" and box.end - box.start == len(r"\\"):
+        return "<br>"
     text = escape(visible(_SIGNS.get(box.base, box.base)))
     return f"<i>{text}</i>" if box.kind == "l" and box.base < "\u2000" else text
 

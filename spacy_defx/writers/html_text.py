@@ -17,7 +17,7 @@ from .cells import visible
 from .html_math import anchor, formula_html, symbol_html
 from .layout import Box, lay_out
 
-_DEFINES = "<b>def</b>"  # no term has this label, as theirs are escaped
+_DEFINES = "<b>def</b>"  # displaCy sorts equal spans by label, and a term's starts with <span>
 _TEMPLATE = {
     "span": '<span class="token" style="height:{total_height}px">{text}{span_slices}{span_starts}</span>',
     "slice": '<span class="bar" style="top:{top_offset}px;background:{bg}"></span>',
@@ -44,7 +44,7 @@ class _Mention(NamedTuple):
 @lru_cache(maxsize=64)
 def _renderer(labels: frozenset[str]) -> SpanRenderer:
     colors = dict.fromkeys(labels, "var(--term)") | {_DEFINES: "var(--definition)"}
-    offsets = {"top_offset": 27, "span_label_offset": 8, "top_offset_step": 9}
+    offsets = {"top_offset": 28, "span_label_offset": 8, "top_offset_step": 9}
     return SpanRenderer({"template": _TEMPLATE, "colors": colors, **offsets})
 
 
@@ -75,7 +75,7 @@ class Text:
                 options = {"label": _DEFINES, "kb_id": symbol_html(symbol["symbol"]), "kb_url": f"#{entry}"}
                 self.spans.append(_Span(definition["start"], definition["end"], f"at-{entry}", options))
         for index, term in enumerate(result.terms):
-            label = "" if term["label"] == "TERM" else f"<span>{escape(visible(term['label']))}</span>"
+            label = f"<span>{'' if term['label'] == 'TERM' else escape(visible(term['label']))}</span>"
             self.spans.append(_Span(term["start"], term["end"], f"{name}-t{index}", {"label": label}))
         self.mentions = sorted(mention for mentions in self.by_key.values() for mention in mentions)
         self.units = self._units()
@@ -132,7 +132,7 @@ class Text:
         """displaCy escapes its tokens, so it is given numbered slots, which are then filled with their HTML."""
         cuts = {self._around(gap.end())[1] for gap in _TOKEN_END.finditer(self.text, spans[0].start, end)}
         edges = sorted(cuts.union(*(span[:2] for span in spans)))
-        tokens = [self._stretch(*pair) for pair in pairwise(edges)]
+        tokens = [self._stretch(*pair).replace("\n", " ") for pair in pairwise(edges)]
         drawn: list[dict[str, Any]] = []
         for span in spans:
             first = bisect_left(edges, span.start)
@@ -155,7 +155,8 @@ class Text:
         yield cluster, end
 
     def paragraphs(self) -> Iterator[str]:
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for spans, end in [*(cluster for cluster in self._clusters() if cluster[0]), ([], len(self.text))]:
             start = spans[0].start if spans else end
             for gap in PARAGRAPH_BREAK.finditer(self.text, position, start):

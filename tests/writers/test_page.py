@@ -91,7 +91,7 @@ def test_text_stays_text(show, make):
     text = '"><img src=x></script>{0}{{1}}&amp;'
     page = show(make(f"${text}$ {text}", {text: [(text, text)]}, [text], name=text, lang=text, label=text))
     assert page.locator("img").count() == 0
-    assert page.title() == page.text_content(".meaning .text") == page.text_content(".start > span") == text
+    assert page.title() == page.text_content(".meaning .text") == page.text_content(".start > span:not(:empty)") == text
 
 
 def test_every_link_has_a_target(show, jumbled):
