@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from ..errors import DefxError
 from ..source import Source, SourceBuilder
 from .files import read_markup, read_text
 
-__all__ = ["find_documents", "read_source"]
+__all__ = ["find_documents", "is_corpus", "is_document", "is_inside", "read_source"]
 
 _FORMATS = {
     **dict.fromkeys((".tex", ".ltx"), "latex"),
@@ -43,13 +43,21 @@ def _format(path: Path) -> str | None:
     return _FORMATS.get(path.suffix.lower())
 
 
-def _is_inside(path: Path, root: Path) -> bool:
+def is_document(path: Path) -> bool:
+    return _format(path) is not None
+
+
+def is_corpus(path: Path) -> bool:
+    return path.suffix.lower() == _CORPUS
+
+
+def is_inside(path: Path, root: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
 
 
 def read_source(path: Path, *, root: Path | None = None, encoding: str = "utf-8") -> Source:
     """Read a document, or a folder that holds one. No file outside `root`, by default its folder, is opened."""
-    if root and not _is_inside(path, root):
+    if root and not is_inside(path, root):
         raise DefxError(f"{path}: leads outside {root}, so it is not read")
     if os.path.isdir(path):  # noqa: PTH112 (`Path.is_dir` raises on some names)
         return read_source(_only_document(path, root, encoding), root=root or path, encoding=encoding)
@@ -70,7 +78,7 @@ def _why_not(path: Path) -> str:
         return "no such file or folder"
     if other := _OTHER_FORMATS.get(path.suffix.lower()):
         return f"{other[0]} is not read; {other[1]}"
-    if path.suffix.lower() == _CORPUS:
+    if is_corpus(path):
         return "a corpus, not one document; give it to `defx extract`"
     return "not a format that is read; use LaTeX (.tex), Markdown (.md), reST (.rst), JATS (.xml), HTML or text (.txt)"
 
@@ -106,30 +114,42 @@ def _marked_up(path: Path, content: str, name: str) -> Source:
         raise DefxError(f"{path}: markup is nested too deeply") from error
 
 
-def _candidates(folder: Path, root: Path) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        raise DefxError(f"{error.filename}: cannot be read: {error.strerror}") from error
+def _refuse(message: str) -> None:
+    raise DefxError(message)
 
-    for parent, folders, files in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        yield from (Path(parent, name) for name in folders if not _is_inside(Path(parent, name), root))
+
+def _candidates(
+    folder: Path, root: Path, skip: Callable[[Path], bool], report: Callable[[str], None]
+) -> Iterator[Path]:
+    walk = os.walk(folder, onerror=lambda error: report(f"{error.filename}: cannot be read: {error.strerror}"))
+    for parent, folders, files in walk:
+        folders[:] = [name for name in folders if not name.startswith(".") and not skip(Path(parent, name))]
+        yield from (Path(parent, name) for name in folders if not is_inside(Path(parent, name), root))
         for path in (Path(parent, name) for name in files if not name.startswith((".", "~$"))):
             is_licence = _format(path) != "latex" and _LICENCE.fullmatch(path.stem)
             if path.suffix.lower() in (*_FORMATS, *_OTHER_FORMATS, _CORPUS) and not is_licence:
                 yield path
 
 
-def find_documents(folder: Path, *, root: Path | None = None, encoding: str = "utf-8") -> Iterator[Path]:
-    """The documents and corpora under `folder`, sorted.
+def find_documents(
+    folder: Path,
+    *,
+    root: Path | None = None,
+    encoding: str = "utf-8",
+    skip: Callable[[Path], bool] = lambda _: False,
+    report: Callable[[str], None] = _refuse,
+) -> Iterator[Path]:
+    """The documents and corpora under `folder`, sorted. `skip` picks subfolders to leave out, and `report` hears of
+    those that cannot be read.
 
     Documents in formats that are not read, and links that leave `root` (by default `folder`), are among them, so that
     `read_source` can say so. Hidden files, licences and the parts, figures and output of a LaTeX project are not.
     """
     root = root or folder
     # A file and the links to it count once.
-    candidates = sorted(_candidates(folder, root), key=lambda path: (path.is_symlink(), path), reverse=True)
+    candidates = sorted(_candidates(folder, root, skip, report), key=lambda p: (p.is_symlink(), p), reverse=True)
     paths = sorted({os.path.realpath(path): path for path in candidates}.values())
-    latex = [path for path in paths if _format(path) == "latex" and _is_inside(path, root)]
+    latex = [path for path in paths if _format(path) == "latex" and is_inside(path, root)]
     parts: set[Path] = set()
     if latex:
         from .latex import main_files

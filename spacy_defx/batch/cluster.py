@@ -1,0 +1,120 @@
+"""Spreads jobs over a running Ray cluster, with Ray Data. The nodes must share the inputs and the output folder."""
+
+import logging
+import os
+import pickle
+import socket
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from .extractor import SetupError, describe
+from .jobs import Job
+from .processes import ATTEMPTS
+from .receipts import FOLDER
+from .worker import Outcome, Worker
+
+MAX_TASKS = 20_000  # beyond this many documents, a task holds several
+
+
+def check_cluster(address: str) -> str:
+    """The address to connect to. None is accepted for which Ray would start a cluster, since that uses the network."""
+    if not all(map(find_spec, ("ray", "pyarrow", "pandas"))):
+        raise SetupError("--ray needs Ray Data: pip install 'spacy-defx[ray]'")
+    if address == "auto":
+        address = os.environ.get("RAY_ADDRESS") or address
+    if address != "auto":
+        host, _, port = address.rpartition(":")
+        if not host or "/" in host or not port.isdecimal() or int(port) > 65535:
+            raise SetupError(f"--ray {address}: give a running cluster's head node as HOST:PORT, or auto")
+        try:
+            socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()  # Ray would try for minutes
+        except OSError as error:
+            raise SetupError(f"--ray {address}: no cluster answers: {error.strerror or error}") from error
+    return address
+
+
+class _Actor:
+    def __init__(self, worker: Worker, folder: Path) -> None:
+        self.worker, self.folder = worker, folder
+        worker.use_one_core()
+
+    def _do(self, job: Job) -> Outcome | SetupError:
+        if not self.folder.is_dir() or not (self.folder / self.worker.output / FOLDER).is_dir():
+            node = socket.gethostname()
+            return SetupError(f"--ray: {node} does not see {self.folder} or {self.worker.output}; use shared folders")
+        os.chdir(self.folder)  # results name their files as the user did
+        try:
+            return self.worker(job)
+        except SetupError as error:
+            return error
+
+    def __call__(self, batch: Any) -> Any:
+        import pyarrow
+
+        answers = [pickle.dumps(self._do(pickle.loads(job))) for job in batch["job"].to_pylist()]
+        return pyarrow.table({"number": batch["number"], "answer": answers})
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[None]:
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    import ray.data
+
+    logging.disable()  # Ray logs each retry with a traceback
+    try:
+        ray.init(address, log_to_driver=False, configure_logging=False)
+        context = ray.data.DataContext.get_current()
+        context.enable_progress_bars = context.print_on_execution_start = False
+        context.max_errored_blocks = -1
+        yield
+    except SetupError:
+        raise
+    except Exception as error:
+        raise SetupError(f"--ray {address}: {describe(error)}") from error
+    finally:
+        ray.shutdown()
+        logging.disable(logging.NOTSET)
+
+
+def on_cluster(worker: Worker, jobs: Iterable[Job], files: int, address: str, size: int | None) -> Iterator[Outcome]:
+    """Outcomes as they arrive. Jobs wait in Ray's object store, which spills to disk."""
+    with _connected(address):
+        import pyarrow
+        import ray.data
+
+        gpu = worker.extractor.options.gpu
+        available = int(ray.cluster_resources().get("GPU" if gpu else "CPU", 0))
+        if not available and not size:
+            raise SetupError(f"--ray {address}: the cluster has no {'GPU' if gpu else 'CPU'} to work with")
+        numbered, waiting, blocks = enumerate(jobs), {}, []
+        while block := dict(islice(numbered, files // MAX_TASKS + 1)):
+            waiting.update({number: str(job) for number, job in block.items()})
+            blocks.append(
+                ray.put(pyarrow.table({"number": list(block), "job": list(map(pickle.dumps, block.values()))}))
+            )
+        if not blocks:
+            return
+        size = min(size or available, len(blocks))
+        pool = ray.data.ActorPoolStrategy(
+            min_size=1, initial_size=max(1, min(size, available)), max_size=size, max_tasks_in_flight_per_actor=1
+        )
+        answers = ray.data.from_arrow_refs(blocks).map_batches(
+            _Actor,
+            fn_constructor_args=(worker, Path.cwd()),
+            batch_format="pyarrow",
+            compute=pool,
+            num_cpus=1,
+            num_gpus=int(gpu),
+            max_task_retries=ATTEMPTS - 1,
+        )
+        for row in answers.iter_rows():
+            answer = pickle.loads(row["answer"])
+            if isinstance(answer, SetupError):
+                raise answer
+            del waiting[row["number"]]
+            yield answer
+        yield from map(Outcome.lost, waiting.values())
