@@ -11,17 +11,18 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from ..files import UNFINISHED
 from .extractor import SetupError, describe
 from .jobs import Job
 from .processes import ATTEMPTS
-from .receipts import FOLDER
+from .receipts import FOLDER, digest
 from .worker import Outcome, Worker
 
 MAX_TASKS = 20_000  # beyond this many documents, a task holds several
 
 
 def check_cluster(address: str) -> str:
-    """The address to connect to. None is accepted for which Ray would start a cluster, since that uses the network."""
+    """The address to connect to. `local` is refused: a cluster that Ray starts contacts outside hosts."""
     if not all(map(find_spec, ("ray", "pyarrow", "pandas"))):
         raise SetupError("--ray needs Ray Data: pip install 'spacy-defx[ray]'")
     if address == "auto":
@@ -37,31 +38,49 @@ def check_cluster(address: str) -> str:
     return address
 
 
+def _pack(values: Iterable[object]) -> Any:
+    import pyarrow
+
+    return pyarrow.table({"value": list(map(pickle.dumps, values))})
+
+
+def _unpack(table: Any) -> Iterator[Any]:
+    return map(pickle.loads, table["value"].to_pylist())
+
+
 class _Actor:
     def __init__(self, worker: Worker, folder: Path) -> None:
         self.worker, self.folder = worker, folder
         worker.use_one_core()
 
-    def _do(self, job: Job) -> Outcome | SetupError:
+    def _attempt(self, job: Job) -> Outcome:
+        """Ray repeats a dead worker's task without end, so a tally on disk stops a job that kills its workers."""
+        tally = self.worker.output / FOLDER / UNFINISHED.replace("*", digest([job.input.name, job.part]))
+        with tally.open("ab", buffering=0) as file:
+            file.write(b"|")
+            is_lost = file.tell() > ATTEMPTS
+        outcome = Outcome.lost(job) if is_lost else self.worker(job)
+        tally.unlink(missing_ok=True)
+        return outcome
+
+    def _answer(self, job: Job) -> Outcome | SetupError:
         if not self.folder.is_dir() or not (self.folder / self.worker.output / FOLDER).is_dir():
             node = socket.gethostname()
             return SetupError(f"--ray: {node} does not see {self.folder} or {self.worker.output}; use shared folders")
         os.chdir(self.folder)  # results name their files as the user did
         try:
-            return self.worker(job)
+            return self._attempt(job)
         except SetupError as error:
             return error
 
     def __call__(self, batch: Any) -> Any:
-        import pyarrow
-
-        answers = [pickle.dumps(self._do(pickle.loads(job))) for job in batch["job"].to_pylist()]
-        return pyarrow.table({"number": batch["number"], "answer": answers})
+        return _pack(self._answer(job) for job in _unpack(batch))
 
 
 @contextmanager
 def _connected(address: str) -> Iterator[None]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     import ray.data
 
     logging.disable()  # Ray logs each retry with a traceback
@@ -69,7 +88,6 @@ def _connected(address: str) -> Iterator[None]:
         ray.init(address, log_to_driver=False, configure_logging=False)
         context = ray.data.DataContext.get_current()
         context.enable_progress_bars = context.print_on_execution_start = False
-        context.max_errored_blocks = -1
         yield
     except SetupError:
         raise
@@ -80,22 +98,18 @@ def _connected(address: str) -> Iterator[None]:
         logging.disable(logging.NOTSET)
 
 
-def on_cluster(worker: Worker, jobs: Iterable[Job], files: int, address: str, size: int | None) -> Iterator[Outcome]:
+def on_cluster(worker: Worker, jobs: Iterator[Job], files: int, address: str, size: int | None) -> Iterator[Outcome]:
     """Outcomes as they arrive. Jobs wait in Ray's object store, which spills to disk."""
     with _connected(address):
-        import pyarrow
         import ray.data
 
         gpu = worker.extractor.options.gpu
         available = int(ray.cluster_resources().get("GPU" if gpu else "CPU", 0))
         if not available and not size:
             raise SetupError(f"--ray {address}: the cluster has no {'GPU' if gpu else 'CPU'} to work with")
-        numbered, waiting, blocks = enumerate(jobs), {}, []
-        while block := dict(islice(numbered, files // MAX_TASKS + 1)):
-            waiting.update({number: str(job) for number, job in block.items()})
-            blocks.append(
-                ray.put(pyarrow.table({"number": list(block), "job": list(map(pickle.dumps, block.values()))}))
-            )
+        blocks: list[Any] = []
+        while block := list(islice(jobs, files // MAX_TASKS + 1)):
+            blocks.append(ray.put(_pack(block)))
         if not blocks:
             return
         size = min(size or available, len(blocks))
@@ -109,12 +123,9 @@ def on_cluster(worker: Worker, jobs: Iterable[Job], files: int, address: str, si
             compute=pool,
             num_cpus=1,
             num_gpus=int(gpu),
-            max_task_retries=ATTEMPTS - 1,
         )
-        for row in answers.iter_rows():
-            answer = pickle.loads(row["answer"])
-            if isinstance(answer, SetupError):
-                raise answer
-            del waiting[row["number"]]
-            yield answer
-        yield from map(Outcome.lost, waiting.values())
+        for batch in answers.iter_batches(batch_size=None, batch_format="pyarrow"):
+            for answer in _unpack(batch):
+                if isinstance(answer, SetupError):
+                    raise answer
+                yield answer

@@ -35,7 +35,8 @@ def _prepare(inputs: list[Input], output: Path, format: str) -> None:
         (output / FOLDER).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise DefxError(f"{output}: cannot be the output folder: {error.strerror}") from error
-    for folder in {output, *(output / FOLDER).iterdir(), *((output / item.name).parent for item in inputs)}:
+    folders = {(output / item.name).parent for item in inputs}
+    for folder in folders | {output, output / FOLDER, *(output / FOLDER).iterdir()}:
         for leftover in folder.glob(UNFINISHED):
             leftover.unlink(missing_ok=True)
     if format == "brat":

@@ -75,7 +75,7 @@ class Worker:
         if self.format != "brat":
             name += (f"-{job.part:05}" if job.part else "") + writers.FORMATS[self.format]
             return {name: encode("".join(writers.render(self.format, results, width=TABLE_WIDTH)))}
-        files = {}
+        files: dict[str, bytes] = {}
         for number, result in enumerate(results, (job.part - 1) * PART_SIZE + 1):
             # The number keeps records apart, whatever their ids.
             stem = f"{name}-{number:06}-" + re.sub(r"[^\w-]", "_", result.id[:40]) if job.part else name
