@@ -8,7 +8,7 @@ from functools import lru_cache
 from .atoms import Atom, macro_text, parse, render
 from .formulas import find_formulas
 
-_BARE_SUBSCRIPT = re.compile(r"([^\W_]{1,3})_([^\W_]{2,}(?:,[^\W_]+)*)|([Α-ω])([A-Za-z0-9]+)|([A-Za-z])(\d+)")
+_BARE_SUBSCRIPT = re.compile(r"([^\W_]{1,3})_([^\W_]{2,}(?:,[^\W_]+)*)|([Α-λν-ω])([A-Za-z0-9]+)|([A-Za-z])(\d+)")
 _MARKUP = re.compile(
     r"~?\\(?:cite[a-z]*|label|index)\*?(?:\[[^\]]*\])*\{[^{}]*\}|\\(?:[a-zC]*ref)\{([^{}]*)\}|\\([A-Za-z]+|.)|[{}~]"
 )
@@ -41,7 +41,7 @@ def symbol_key(tex: str) -> str:
 @lru_cache(maxsize=8192)
 def to_unicode(tex: str) -> str:
     """Math, without its delimiters, as one line of Unicode."""
-    return render(parse(tex)) or tex.strip()
+    return render(_atoms(tex)) or tex.strip()
 
 
 def _markup_text(match: re.Match[str]) -> str:

@@ -1,0 +1,1 @@
+"""The two pipeline components, and what they share."""

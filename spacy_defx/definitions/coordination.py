@@ -1,0 +1,69 @@
+"""Give each symbol its own reading of "$T_i$ and $T_o$ are the inlet and outlet temperatures"."""
+
+import re
+from collections.abc import Iterator
+
+from ..notation.spelling import clean_prose
+from .findings import Definition, Findings
+from .phrases import singular
+
+_BETWEEN_SYMBOLS = re.compile(r"(?:[\s$,、，~と・]|\\[(),; ]|and|および|及び|\[[^\]]{1,20}\]|\([^)]{1,20}\))+")
+_CONJUNCTION = re.compile(r",? and (?:the )?|, (?:the )?")
+_JAPANESE_CONJUNCTION = re.compile(r"\s?(?:[、，,・と]|および|及び)\s?")
+_PREPOSITIONS = set("of in at for on to from per between with through along across by due".split())
+
+
+def _series(found: Findings) -> Iterator[list[Definition]]:
+    run: list[Definition] = []
+    for definition in sorted(found.definitions, key=lambda d: d.mention):
+        gap = found.text[run[-1].mention.end : definition.mention.start] if run else ""
+        if run and not (len(gap) < 40 and _BETWEEN_SYMBOLS.fullmatch(gap)):
+            yield run
+            run = []
+        run.append(definition)
+    if run:
+        yield run
+
+
+def _in_singular(words: list[str]) -> str:
+    head = next((i for i, word in enumerate(words) if word in _PREPOSITIONS and i), len(words)) - 1
+    return " ".join(singular(word) if i == head else word for i, word in enumerate(words))
+
+
+def _english(whole: str, series: list[Definition]) -> list[str]:
+    parts = [part.split() for part in _CONJUNCTION.split(whole)]
+    if len(parts) != len(series) or not all(parts):
+        return []
+    first, last = parts[0], parts[-1]
+    if series[-1].start > series[0].start:  # the last phrase starts at its own conjunct, so only the end is shared
+        own = len(first), max(1, min(len(first), len(last) - 1))
+    elif series[0].end < series[-1].end:
+        own = max(1, min(len(last), len(first) - 1)), len(last)
+    else:
+        own = (min(len(first), len(last), len(parts[1]) if len(parts) > 2 else 1),) * 2
+    before, after = first[: len(first) - own[0]], last[own[1] :]
+    if before and after:
+        after = [singular(after[0]), *after[1:]]
+    conjuncts = [first[len(before) :], *parts[1:-1], last[: own[1]]]
+    return [_in_singular(before + conjunct + after) for conjunct in conjuncts]
+
+
+def _japanese(whole: str, series: list[Definition]) -> list[str]:
+    parts = _JAPANESE_CONJUNCTION.split(whole)
+    if len(parts) != len(series):
+        return []
+    before = parts[0][: parts[0].rfind("の") + 1] if series[0].start == series[-1].start else ""
+    after = "".join(parts[-1].partition("の")[1:]) if series[0].end == series[-1].end else ""
+    conjuncts = [parts[0].removeprefix(before), *parts[1:-1], parts[-1].removesuffix(after)]
+    return [before + conjunct + after for conjunct in conjuncts] if before or after else []
+
+
+def with_readings(found: Findings) -> Iterator[Definition]:
+    for series in _series(found):
+        readings = []
+        start, end = min(d.start for d in series), max(d.end for d in series)
+        if len(series) > 1 and max(d.start for d in series) < min(d.end for d in series):
+            whole = clean_prose(found.text[start:end])
+            readings = (_japanese if re.search("[ぁ-ヿ一-鿿]", whole) else _english)(whole, series)
+        readings = readings or [clean_prose(found.text[d.start : d.end]) for d in series]
+        yield from (definition._replace(reading=reading) for definition, reading in zip(series, readings, strict=True))

@@ -1,0 +1,29 @@
+"""What `symbol_definer` knows about one text."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from ..notation.formulas import Formula
+from ..notation.mentions import Mention
+
+
+class Definition(NamedTuple):
+    """`start:end` is the defining phrase, given at `mention`. `reading` is the phrase as a person would say it."""
+
+    mention: Mention
+    start: int
+    end: int
+    score: float
+    unit: str | None = None
+    reading: str = ""
+
+
+class Findings(NamedTuple):
+    text: str
+    formulas: list[Formula]
+    mentions: list[Mention]
+    definitions: list[Definition]
+
+    def formula_at(self, offset: int) -> Formula | None:
+        index = bisect_right(self.formulas, offset, key=lambda formula: formula.start) - 1
+        return self.formulas[index] if index >= 0 and offset < self.formulas[index].end else None

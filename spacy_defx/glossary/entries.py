@@ -1,0 +1,101 @@
+"""A processed Doc as glossary entries: one for each symbol, with its definitions folded and ranked."""
+
+import math
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from typing import Any
+
+from spacy.tokens import Doc, SpanGroup
+
+from ..definitions.phrases import content_words, is_vague
+from ..notation.spelling import clean_prose, symbol_key, to_unicode
+from ..result import Result
+from ..source import Source
+
+Entry = dict[str, Any]
+
+
+def guess_language(text: str) -> str:
+    """Japanese if there is a Japanese character for every ten Latin letters: math is written in Latin letters too."""
+    return "ja" if 10 * len(re.findall("[ぁ-ヿ一-鿿]", text)) > len(re.findall("[A-Za-z]", text)) else "en"
+
+
+def _terms(text: str, group: SpanGroup) -> list[Entry]:
+    return [
+        {
+            "text": clean_prose(text[span.start_char : span.end_char]),
+            "label": span.label_,
+            "score": round(score, 3),
+            "start": span.start_char,
+            "end": span.end_char,
+            "parent": parent,
+        }
+        for span, score, parent in zip(group, group.attrs["scores"], group.attrs["parents"], strict=True)
+    ]
+
+
+def _merit(repeats: list[Entry], others: list[set[str]]) -> float:
+    """Sure, repeated and informative phrases come first, and "density of the solid" before "density"."""
+    text = repeats[0]["text"]
+    words = set(content_words(text))
+    return (
+        max(repeat["score"] for repeat in repeats)
+        + 0.15 * math.log(len(repeats))
+        + 0.05 * min(len(words), 3)
+        - 0.6 * is_vague(text)
+        - 0.4 * any(words < other for other in others)
+    )
+
+
+def _fold(definitions: dict[int, Entry]) -> tuple[list[Entry], dict[int, int]]:
+    """The distinct definitions, best first, and each original's place among them."""
+    groups = defaultdict(list)
+    for index, definition in definitions.items():
+        groups[content_words(definition["text"])].append(index)
+    sure = [set(words) for words, group in groups.items() if any(definitions[i]["score"] > 0.6 for i in group)][:200]
+    folded, places = [], {}
+    for group in sorted(groups.values(), key=lambda group: -_merit([definitions[i] for i in group], sure)):
+        repeats = [definitions[index] for index in group]
+        unit = next(filter(None, (repeat["unit"] for repeat in repeats)), None)
+        places |= dict.fromkeys(group, len(folded))
+        folded.append(repeats[0] | {"unit": unit, "score": max(repeat["score"] for repeat in repeats)})
+    return folded, places
+
+
+def _symbols(text: str, group: SpanGroup, terms: list[Entry]) -> list[Entry]:
+    attrs = group.attrs
+    mentions = defaultdict(list)
+    for start, end, index in attrs["in_force"]:
+        mentions[symbol_key(text[start:end])].append({"start": start, "end": end, "definition": index})
+    numbers = {(key, mention["start"]): n for key, found in mentions.items() for n, mention in enumerate(found)}
+    term_starts = [term["start"] for term in terms]
+    definitions: dict[str, dict[int, Entry]] = defaultdict(dict)
+    for index, span in enumerate(group):
+        key, start, end = symbol_key(span.label_), span.start_char, span.end_char
+        inside = range(bisect_left(term_starts, start), bisect_left(term_starts, end))
+        definitions[key][index] = {
+            "text": attrs["readings"][index],
+            "unit": attrs["units"][index],
+            "score": round(attrs["scores"][index], 3),
+            "start": start,
+            "end": end,
+            "terms": [i for i in inside if terms[i]["end"] <= end],
+            "mention": numbers[key, attrs["given_at"][index]],
+        }
+    entries = []
+    for key, found in mentions.items():
+        folded, places = _fold(definitions[key])
+        spelling = text[found[0]["start"] : found[0]["end"]]
+        resolved = [mention | {"definition": places.get(mention["definition"])} for mention in found]
+        entries.append({"symbol": spelling, "display": to_unicode(spelling), "mentions": resolved, "definitions": folded})
+    return entries
+
+
+def doc_result(doc: Doc, name: str = "", lang: str | None = None) -> Result:
+    text = doc.text
+    source = Source(**doc.user_data["defx.source"]) if "defx.source" in doc.user_data else None
+    terms = next((_terms(text, group) for group in doc.spans.values() if "parents" in group.attrs), [])
+    group = doc.spans.get("definitions")
+    symbols = _symbols(text, group, terms) if group is not None and "in_force" in group.attrs else []
+    return Result(name, lang or guess_language(text), text, symbols, terms, source)

@@ -1,0 +1,69 @@
+"""Write the `.spacy` files of the two training stages, and the test records."""
+
+import random
+from collections.abc import Iterable
+from pathlib import Path
+
+import spacy
+import srsly
+
+from ..corpus.docs import docs_bytes
+from . import datasets
+from .datasets import Record
+
+REPLAY = 0.6  # the share of Symlink that stays in stage 2, so that other fields are not forgotten
+TEST_SETS = ("symbols_en", "symbols_ja", "terms_en", "terms_ja")
+
+
+def _of(records: Iterable[Record], split: str) -> list[Record]:
+    return [record for record in records if record.get("split", "train") == split]
+
+
+def write_split(path: Path, records: Iterable[Record], limit: int = 0) -> int:
+    """Returns the number of sentences, of which a `limit` keeps a random sample."""
+    sentences = [sentence for record in records for sentence in datasets.split_sentences(record)]
+    if 0 < limit < len(sentences):
+        sentences = random.Random(0).sample(sentences, limit)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(docs_bytes(spacy.blank("en"), sentences))
+    return len(sentences)
+
+
+def hold_out(records: list[Record]) -> tuple[list[Record], list[Record]]:
+    """A tenth for validation: by document where there are ten or more, and otherwise by record."""
+    field = "doc" if len({record.get("doc") for record in records}) >= 10 else "id"
+    names = sorted({str(record.get(field)) for record in records})
+    held = set(random.Random(0).sample(names, max(1, len(names) // 10)))
+    rest = [record for record in records if str(record.get(field)) not in held]
+    return rest or records, [record for record in records if str(record.get(field)) in held]
+
+
+def convert(assets: Path, output: Path, own: list[Record], limit: int) -> None:
+    """`own` is the user's corpus, which joins stage 2."""
+    real = {name: datasets.labelled(assets, name) for name in (*TEST_SETS, "equations")}
+    symlink, written = datasets.symlink(assets), datasets.written(assets)
+    print(f"Symlink: {len(symlink)} paragraphs")
+    print(f"Our labels on public documents: {sum(map(len, real.values()))} passages")
+    print(f"Model-written text: {len(written)} passages")
+    print(f"Your corpus: {len(own)} passages")
+    if not symlink or not all(real.values()):
+        print("Public corpora are missing. To add them, run `spacy project run fetch`, and then this again.")
+
+    domain = [datasets.with_rejects(r) for r in real["symbols_en"] + real["symbols_ja"]]
+    domain += real["equations"] + real["terms_en"] + real["terms_ja"]
+    written, written_dev = (written, []) if _of(domain, "dev") else hold_out(written)
+    own, own_dev = hold_out(own) if own else ([], [])
+    general = _of(symlink, "train")
+    replay = random.Random(0).sample(general, int(REPLAY * len(general)))
+    dev = _of(domain, "dev") + written_dev
+    splits = {
+        "stage1/train": general or [record for record in written if "symbols" in record],
+        "stage1/dev": [record for record in dev if "symbols" in record],
+        "stage2/train": _of(domain, "train") + written + replay + own,
+        "stage2/dev": dev + own_dev,
+    }
+    for name, records in splits.items():
+        print(f"{output / name}.spacy: {write_split(output / f'{name}.spacy', records, limit)} sentences")
+    (output / "test").mkdir(exist_ok=True)
+    for name, records in {**{name: real[name] for name in TEST_SETS}, "symlink": symlink}.items():
+        srsly.write_jsonl(output / "test" / f"{name}.jsonl", _of(records, "test")[: limit or None])
