@@ -5,7 +5,7 @@ import os
 import pickle
 import socket
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
@@ -78,17 +78,32 @@ class _Actor:
 
 
 @contextmanager
+def _silenced(descriptor: int) -> Iterator[None]:
+    original = os.dup(descriptor)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), descriptor)
+    try:
+        yield
+    finally:
+        os.dup2(original, descriptor)
+        os.close(original)
+
+
+@contextmanager
 def _connected(address: str) -> Iterator[None]:
+    """Ray prints notices and a traceback for each retry, from Python and from C++."""
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
-    import ray.data
-
-    logging.disable()  # Ray logs each retry with a traceback
+    with _silenced(2):
+        import ray.data
+    logging.disable()
     try:
-        ray.init(address, log_to_driver=False, configure_logging=False)
+        with _silenced(2):
+            ray.init(address, log_to_driver=False, configure_logging=False)
         context = ray.data.DataContext.get_current()
         context.enable_progress_bars = context.print_on_execution_start = False
-        yield
+        with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
+            yield
     except SetupError:
         raise
     except Exception as error:
