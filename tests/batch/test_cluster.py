@@ -16,7 +16,6 @@ OFFLINE = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on Linux too: use loopback, and look for no route to the outside
     "RAY_AUTH_MODE": "disabled",
-    "RAY_raylet_start_wait_time_s": "120",  # for a busy machine
 }
 # Prints its address, and then kills one of its own workers for each line that it reads.
 CLUSTER = """
