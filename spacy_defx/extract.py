@@ -53,7 +53,7 @@ def _process(nlp: Language, source: Source) -> Doc:
 
 
 def read(nlp: Language, path: str | Path, *, root: str | Path | None = None, encoding: str = "utf-8") -> Doc:
-    """A file, or a folder with one document, as a processed Doc. `span._.place` gives a span's file, line and offsets."""
+    """A file, or a folder with one document, as a processed Doc, whose spans have a `_.place`."""
     return _process(nlp, read_source(Path(path), root=Path(root) if root else None, encoding=encoding))
 
 

@@ -169,7 +169,11 @@ def sentences(text: str, formulas: Sequence[Formula], mentions: Iterable[Mention
             math, japanese = word.kind >= Kind.SYMBOL, word.kind in _JAPANESE
             if last.kind in _JAPANESE or (japanese and last.kind >= Kind.SYMBOL) or last.text == "、":
                 gap = math  # however the author spaced Japanese or broke its lines
-            if gap or last.kind == Kind.DISPLAY or (math and last.kind in (Kind.LOWER, Kind.SYMBOL) and word.text == "X"):
+            if (
+                gap
+                or last.kind == Kind.DISPLAY
+                or (math and last.kind in (Kind.LOWER, Kind.SYMBOL) and word.text == "X")
+            ):
                 word = word._replace(spaced=True)
         if words and (word is _BREAK or _ends_sentence(words, word)):
             yield words

@@ -24,7 +24,7 @@ MAX_TASKS = 20_000  # beyond this many documents, a task holds several
 def check_cluster(address: str) -> str:
     """The address to connect to. `local` is refused: a cluster that Ray starts contacts outside hosts."""
     if not all(map(find_spec, ("ray", "pyarrow", "pandas"))):
-        raise SetupError("--ray needs Ray Data: pip install 'spacy-defx[ray]'")
+        raise SetupError("--ray needs Ray Data: pip install 'ray[data]'")
     if address == "auto":
         address = os.environ.get("RAY_ADDRESS") or address
     if address != "auto":

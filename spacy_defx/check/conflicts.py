@@ -20,7 +20,7 @@ _STATES = re.compile(
 _APPOSES = re.compile(r",?[\s~]*\(?(?:\$|\\\()?")
 # Words that say what is done with a quantity, not which one it is.
 _ROLES = set(
-    "total local mean average initial final current previous next first second last reference actual effective optimal "  # noqa: SIM905
+    "total local mean average initial final current previous next first second last reference actual effective optimal "
     "maximum minimum desired required estimated measured predicted computed following above resulting fixed index "
     "objective data field point state property measure estimate limit target loop step derivative product sum".split()
 )

@@ -16,7 +16,7 @@ _NOT_MATH = re.compile(r":label:.*|\\\\\[[^\[\]]*\]|\\begin\{\w+\*?\}\s*(?:\[\w\
 _GROUPS = re.compile(r"\*?(?:\s*\[[^\[\]]*\])?(?:\s*\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\})*+\})*+")
 _EQUALS = set("=≡≔≜≈≃:")
 _LETTER = re.compile("[A-Za-zΑ-ω]")
-_SHORT_WORDS = set("if in or at on to of is as ln lg tr id sh ch th pH".split())  # noqa: SIM905
+_SHORT_WORDS = set("if in or at on to of is as ln lg tr id sh ch th pH".split())
 _REACTION = re.compile(r"[⇌⇋⇄↔⟶⟷]|[A-Z]\S*\s?→")
 
 

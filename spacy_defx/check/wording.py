@@ -6,7 +6,7 @@ WINDOW = 200
 
 # Words after which a symbol is only being used. Any other word may be its name, as in "the density ρ".
 _NO_NAME = set(
-    "a an the this that these those its their our each every any all both no of in on at to for by with from into "  # noqa: SIM905
+    "a an the this that these those its their our each every any all both no of in on at to for by with from into "
     "over under above below between about against upon via per than through without within near versus vs and or "
     "nor but if when while whenever since because although though unless until once as so then thus hence therefore "
     "however also only not now here next first again moreover furthermore whereas whether how why which is are was "

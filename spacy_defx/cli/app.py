@@ -25,6 +25,7 @@ def _show_version(wanted: bool) -> None:
 
 
 Paths = Annotated[list[str], Argument(metavar="PATH", help="Documents, folders of documents, or .jsonl corpora.")]
+Labelled = Annotated[list[str], Argument(metavar="PATH", help="Labelled files or folders: brat, Symlink or .jsonl.")]
 Lang = Annotated[Literal["en", "ja"] | None, Option(help="By default a record's own, or the text's script decides.")]
 Model = Annotated[str | None, Option(metavar="NAME_OR_DIR", help="A trained pipeline in place of the bundled one.")]
 Root = Annotated[Path | None, Option(exists=True, file_okay=False, help="The folder that includes may not leave.")]
@@ -84,7 +85,7 @@ def check(
 
 @app.command()
 def convert(
-    paths: Annotated[list[str], Argument(metavar="PATH", help="Labelled files or folders: brat, Symlink or .jsonl.")],
+    paths: Labelled,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE.spacy", help="The file to write.")],
     lang: Lang = None,
     encoding: Encoding = "utf-8",
@@ -93,3 +94,17 @@ def convert(
     from . import commands
 
     return commands.convert(paths, output, lang, encoding)
+
+
+@app.command()
+def train(
+    paths: Labelled,
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="A new folder for the trained pipeline.")],
+    lang: Annotated[Literal["en", "ja"], Option(help="The pipeline's tokenizer.")] = "en",
+    encoding: Encoding = "utf-8",
+    epochs: Annotated[int, Option(min=1, metavar="N", help="Passes over the labelled text.")] = 5,
+) -> int:
+    """Go on training from the bundled weights, on your own labels."""
+    from . import commands
+
+    return commands.train(paths, output, lang, encoding, epochs)

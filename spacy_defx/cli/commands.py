@@ -98,6 +98,17 @@ def convert(names: list[str], output: Path, lang: str | None, encoding: str) -> 
     paths = _existing(names, terminal)
     from ..corpus.convert import convert
 
-    summary = convert(paths, output, lang=lang, encoding=encoding, report=terminal.fail)
+    summary = convert(paths, output, lang=lang, encoding=encoding, report=terminal.warn)
     terminal.write([encode(visible(summary) + "\n")])
-    return int(bool(terminal.failures))
+    return 0
+
+
+def train(names: list[str], output: Path, lang: str, encoding: str, epochs: int) -> int:
+    terminal = Terminal()
+    paths = _existing(names, terminal)
+    from ..corpus.convert import load_labelled
+    from ..training.finetune import finetune
+
+    summary = finetune(load_labelled(paths, encoding=encoding, report=terminal.warn), output, lang, epochs)
+    terminal.write([encode(visible(summary) + "\n")])
+    return 0

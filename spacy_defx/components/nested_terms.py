@@ -150,7 +150,11 @@ class NestedTerms(EncoderPipe):
         docs = list(docs)
         engine = self.engine(docs)
         candidates: list[list[Term]] = [[] for _ in docs]
-        work = ((job, found) for doc, found in zip(docs, candidates, strict=True) for job in _jobs(engine.splitter, doc.text))
+        work = (
+            (job, found)
+            for doc, found in zip(docs, candidates, strict=True)
+            for job in _jobs(engine.splitter, doc.text)
+        )
         cut_off, labels = np.log(self.threshold / (1 - self.threshold)), self.labels
         for job, found, (logits,) in self.run(engine, work):
             words, best = job.window.words, logits.max(2)
@@ -158,7 +162,9 @@ class NestedTerms(EncoderPipe):
                 score = float(1 / (1 + np.exp(-best[start, extra])))
                 label = labels[logits[start, extra].argmax()]
                 found.append(Term(words[start].start, words[start + extra].end, label, score))
-        return [[t for cluster in _clusters(found) for t in _nest(cluster, self.outermost_only)] for found in candidates]
+        return [
+            [t for cluster in _clusters(found) for t in _nest(cluster, self.outermost_only)] for found in candidates
+        ]
 
     def set_annotations(self, docs: Iterable[Doc], predictions: list[list[Term]]) -> None:
         for doc, terms in zip(docs, predictions, strict=True):

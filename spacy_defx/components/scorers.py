@@ -57,7 +57,7 @@ def score_definitions(examples: Iterable[Example], **_: Any) -> dict[str, float 
     return result
 
 
-def _outermost(spans: set[Place]) -> set[Place]:
+def outermost(spans: set[Place]) -> set[Place]:
     return {s for s in spans if not any(o[0] <= s[0] and s[1] <= o[1] and o[:2] != s[:2] for o in spans)}
 
 
@@ -75,7 +75,7 @@ def score_terms(examples: Iterable[Example], *, spans_key: str, **_: Any) -> dic
             continue
         gold = {(start, end, label or "TERM") for start, end, label in _places(example.reference, spans_key)}
         found = set(_places(example.predicted, spans_key))
-        outer_gold, outer_found = _outermost(gold), _outermost(found)
+        outer_gold, outer_found = outermost(gold), outermost(found)
         layers[""].score_set(found, gold)
         layers["_outer"].score_set(outer_found, outer_gold)
         layers["_inner"].score_set(found - outer_found, gold - outer_gold)

@@ -49,7 +49,9 @@ def split_tokens(doc: Doc, text: str, cuts: Iterable[int]) -> None:
         key: (group.name, group.attrs, [(s.start_char, s.end_char, s.label_, s.kb_id, s.id) for s in group])
         for key, group in doc.spans.items()
     }
-    kept = {name: getattr(doc, name) for name in ("cats", "user_hooks", "user_span_hooks", "user_token_hooks", "_context")}
+    kept = {
+        name: getattr(doc, name) for name in ("cats", "user_hooks", "user_span_hooks", "user_token_hooks", "_context")
+    }
     words = [text[start:end] for start, end in zip(new_starts.tolist(), new_ends.tolist(), strict=True)]
     Doc.__init__(doc, doc.vocab, words=words, spaces=spaces, user_data=doc.user_data)
     doc.from_array(names, values)

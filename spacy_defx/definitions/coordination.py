@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ..notation.spelling import clean_prose
 from .findings import Definition, Findings
 from .phrases import singular
+from .units import without_units
 
 _BETWEEN_SYMBOLS = re.compile(r"(?:[\s$,、，~と・]|\\[(),; ]|and|および|及び|\[[^\]]{1,20}\]|\([^)]{1,20}\))+")
 _CONJUNCTION = re.compile(r",? and (?:the )?|, (?:the )?")
@@ -54,6 +55,8 @@ def _japanese(whole: str, series: list[Definition]) -> list[str]:
         return []
     before = parts[0][: parts[0].rfind("の") + 1] if series[0].start == series[-1].start else ""
     after = "".join(parts[-1].partition("の")[1:]) if series[0].end == series[-1].end else ""
+    if before.endswith(after[:1]) and before and after:  # each conjunct is a whole phrase
+        return parts
     conjuncts = [parts[0].removeprefix(before), *parts[1:-1], parts[-1].removesuffix(after)]
     return [before + conjunct + after for conjunct in conjuncts] if before or after else []
 
@@ -63,7 +66,9 @@ def with_readings(found: Findings) -> Iterator[Definition]:
         readings = []
         start, end = min(d.start for d in series), max(d.end for d in series)
         if len(series) > 1 and max(d.start for d in series) < min(d.end for d in series):
-            whole = clean_prose(found.text[start:end])
+            whole = without_units(clean_prose(found.text[start:end]))
             readings = (_japanese if re.search("[ぁ-ヿ一-鿿]", whole) else _english)(whole, series)
-        readings = readings or [clean_prose(found.text[d.start : d.end]) for d in series]
-        yield from (definition._replace(reading=reading) for definition, reading in zip(series, readings, strict=True))
+        shared_unit = series[-1].unit if readings else None
+        readings = readings or [without_units(clean_prose(found.text[d.start : d.end])) for d in series]
+        for definition, reading in zip(series, readings, strict=True):
+            yield definition._replace(reading=reading, unit=definition.unit or shared_unit)

@@ -7,10 +7,12 @@ _FUNCTION_WORDS = set("a an the of in on at to for by with from and or per is ar
 _VAGUE = set(
     "matrix vector tensor scalar parameter variable constant coefficient factor function quantity term value symbol "
     "number set expression operator ratio component element case unknown result solution input output new given "
-    "arbitrary corresponding same single other model 行列 ベクトル テンソル 変数 定数 係数 関数 値 量 パラメータ 実数 項".split()
+    "arbitrary corresponding same single other model "
+    "行列 ベクトル テンソル 変数 定数 係数 関数 値 量 パラメータ 実数 項".split()
 )
 _IRREGULAR = {"indices": "index", "matrices": "matrix", "vertices": "vertex", "radii": "radius", "axes": "axis"}
 _IRREGULAR |= {"moduli": "modulus", "gases": "gas", "spectra": "spectrum", "maxima": "maximum", "minima": "minimum"}
+_IRREGULAR |= {"leaves": "leaf", "halves": "half", "nuclei": "nucleus", "media": "medium"}
 
 
 def singular(word: str) -> str:

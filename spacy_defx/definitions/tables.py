@@ -21,7 +21,11 @@ _PHRASE = re.compile(
 
 def _prose_words(cell: str) -> int:
     words = re.findall(r"(?<![\w.\\])[A-Za-z][a-z]{2,}(?![\w\[(])|[ぁ-ヿ一-鿿]{2}", re.sub(r"\$[^$]*\$", "", cell))
-    return 0 if unit_of(clean_prose(cell).strip("[]()")) or cell.lower() in ("none", "yes", "true", "false") else len(words)
+    return (
+        0
+        if unit_of(clean_prose(cell).strip("[]()")) or cell.lower() in ("none", "yes", "true", "false")
+        else len(words)
+    )
 
 
 def _row(found: Findings, cells: list[re.Match[str]], mentions: list[Mention]) -> Iterator[Definition]:
@@ -31,7 +35,12 @@ def _row(found: Findings, cells: list[re.Match[str]], mentions: list[Mention]) -
         inside = [mention for mention in mentions if cell.start() <= mention.start < cell.end()]
         edges = [cell.start(), *(edge for mention in inside for edge in mention[:2]), cell.end()]
         rest = "".join(found.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-        if inside and len(rest) < 80 and _AROUND_SYMBOLS.fullmatch(rest) and not (symbol_cells and unit_of(clean_prose(cell[0]))):
+        if (
+            inside
+            and len(rest) < 80
+            and _AROUND_SYMBOLS.fullmatch(rest)
+            and not (symbol_cells and unit_of(clean_prose(cell[0])))
+        ):
             symbol_cells.append((cell, inside))
     if not symbol_cells or (len(symbol_cells) > 1 and symbol_cells[0][0] is not cells[0]) or len(symbol_cells) > 2:
         return

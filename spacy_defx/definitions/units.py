@@ -9,14 +9,19 @@ from .findings import Definition, Findings
 
 _REACH = 100
 _NUMBER = r"[-+]?\d[\d.,]*(?:\s?[eE][-+]?\d+|\s?[×x·⋅*]\s?10\^?[-+]?\d+|[-+^]\d+)?(?:\s?(?:±|–|-|to)\s?\d[\d.]*)?"
-_IN = r"(?:(?:expressed|measured|given)\s)?(?:in\sunits\sof|with\s(?:the\s)?units?\s(?:of\s)?|units?(?:\sof|:)?|in)\s?"
+_IN = r"(?:\(?which\s|and\s)?(?:(?:is|all)\s)?(?:(?:expressed|measured|given)\s)?"
+_IN += r"(?:in\sunits\sof|(?:with|has)\s(?:the\s)?units?\s(?:of\s)?|units?(?:\sof|:)?|in)\s?"
 _IS = r"(?:[=≈≃~∼:≡<>≤≥]|(?:of|is|was|equal\sto|taken\sas|set\sto)\s(?:about\s)?|[はを])"
 _BRACKETED = re.compile(
-    rf"[,:]?\s?(?:\((?P<round>(?:[^()]|\([^()]*\))+)\)|\[(?P<square>[^\[\]]+)\]|,\s(?P<closing>[^()]+)\))"
+    r"(?:,?\s?respectively)?[,:;]?\s?(?:\((?P<round>(?:[^()]|\([^()]*\))+)\)|\[(?P<square>[^\[\]]+)\]|(?<=[,;])\s(?P<closing>[^()]+)\))"
 )
-_LEAD = re.compile(rf"\s?(?:{_IN}|[^,\s]{{1,20}},\s|(?:\S+\s?)?{_IS}?\s?{_NUMBER}\s?)")
+_LEAD = re.compile(rf"\s?(?:{_IN}|[^,\s]{{1,20}}[,;]\s|(?:\S+\s?)?{_IS}?\s?{_NUMBER}\s?)")
+_QUALIFIED = re.compile(rf"{UNIT.pattern}|(?i:length|mass|volume|time|energy|force|moles?|kg)\b")
+_OPENER = re.compile(r"\s[(\[]")
+_SYMBOL_IN_BRACKETS = re.compile(r"\s?\(\$[A-Z][^/^$]{0,8}\$")
 _RUNNING = [
-    re.compile(rf"\)?,?\s?{_IN}(?P<unit>{UNIT.pattern})(?=\s?[.,;:)]|\s?$|\s(?:and|is|at|for|of)\b)"),
+    re.compile(rf"\)?,?\s?\(?{_IN}(?P<unit>{UNIT.pattern})(?=\s?[.,;:)(]|\s?$|\s(?:and|is|at|for|of)\b)"),
+    re.compile(rf"\)?,?\s?\(?(?:{_IN})?(?P<unit>(?=[^\s,]*\s?[^\s,]*(?:/|-\d)){UNIT.pattern})(?<=\S\S)"),
     re.compile(rf"\)?,?\s?(?:which\s)?{_IS}?\s?{_NUMBER}\s?[\[(]?(?!in\s)(?P<unit>{UNIT.pattern})"),
     re.compile(rf",\s(?P<unit>{UNIT.pattern})(?=\s?[.;)]|\s?$)"),
 ]
@@ -39,8 +44,9 @@ def _leading_unit(tail: str) -> str | None:
     spelling = plain(tail)
     if bracket := _BRACKETED.match(spelling):
         inner = tail[slice(*bracket.span(bracket.lastgroup or 0))].strip()
+        inner = inner.partition(", ")[0] if is_unit(inner.partition(", ")[0]) and inner[1:2] != "," else inner
         # A qualified unit, such as "kg dry air/s" or "mol CO₂ m⁻²", starts with a unit and divides by another.
-        qualified = len(inner) < 40 and UNIT.match(plain(inner)) and re.search("[/⁻]", inner) and "," not in inner
+        qualified = len(inner) < 40 and _QUALIFIED.match(plain(inner)) and re.search("[/⁻]", inner) and "," not in inner
         if unit := unit_of(inner) or (inner if qualified else None):
             return unit
     match = next(filter(None, (pattern.match(spelling) for pattern in _RUNNING)), None)
@@ -61,7 +67,15 @@ def _after(found: Findings, offset: int) -> str:
 
 
 def find_unit(found: Findings, definition: Definition) -> str | None:
+    """After the phrase, after the symbol, or inside the phrase: "the mass flux (kg/s) of the vapour"."""
     mention = definition.mention
-    beside = 0 <= mention.start - definition.end <= 4  # in "the temperature (T)", the bracket holds the symbol
-    offsets = [mention.end] if beside else [definition.end, mention.end]
+    offsets = [definition.end, mention.end]
+    if 0 <= mention.start - definition.end <= 4:  # in "the temperature (T)", the bracket holds the symbol
+        offsets = [mention.end]
+    offsets += [match.start() for match in _OPENER.finditer(found.text, definition.start, definition.end)]
+    offsets = [offset for offset in offsets if not _SYMBOL_IN_BRACKETS.match(found.text, offset)]
     return next(filter(None, (_leading_unit(_after(found, offset)) for offset in offsets)), None)
+
+
+def without_units(phrase: str) -> str:
+    return re.sub(r"\s[(\[]([^()\[\]]{2,30})[)\]]", lambda match: "" if unit_of(match[1]) else match[0], phrase)

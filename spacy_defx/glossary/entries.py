@@ -88,7 +88,9 @@ def _symbols(text: str, group: SpanGroup, terms: list[Entry]) -> list[Entry]:
         folded, places = _fold(definitions[key])
         spelling = text[found[0]["start"] : found[0]["end"]]
         resolved = [mention | {"definition": places.get(mention["definition"])} for mention in found]
-        entries.append({"symbol": spelling, "display": to_unicode(spelling), "mentions": resolved, "definitions": folded})
+        entries.append(
+            {"symbol": spelling, "display": to_unicode(spelling), "mentions": resolved, "definitions": folded}
+        )
     return entries
 
 

@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy_transformers import Transformer
@@ -17,6 +16,7 @@ from spacy_transformers.data_classes import HFObjects, TransformerData
 from spacy_transformers.layers import TransformerListener, TransformerModel
 from thinc.api import Model
 from tokenizers import Tokenizer
+from transformers.utils import ModelOutput
 
 from ..errors import DefxError
 from .pieces import MAX_PIECES, TARGET, Splitter
@@ -58,7 +58,9 @@ class Encoder:
     @property
     def module(self) -> Any:
         if self.layer.transformer is None:
-            raise DefxError(f"{self.name}'s transformer has no weights: call nlp.initialize() or load a trained pipeline")
+            raise DefxError(
+                f"{self.name}'s transformer has no weights: call nlp.initialize() or load a trained pipeline"
+            )
         return self.layer.transformer
 
     @property
@@ -113,7 +115,7 @@ def claim_listener(tok2vec: Model) -> None:
 
 
 def _zeros_like(data: TransformerData) -> TransformerData:
-    output = type(data.model_output)(**{key: np.zeros_like(value) for key, value in data.model_output.items()})
+    output = ModelOutput(last_hidden_state=data.model_output["last_hidden_state"] * 0)
     return TransformerData(data.wordpieces, output, data.align)
 
 

@@ -22,12 +22,14 @@ _TOKEN = re.compile(
 _SCRIPT = re.compile(rf"([{_SUBSCRIPTS}])|[{_SUPERSCRIPTS}]")
 _SILENT = re.compile(
     r"\\(?:left|right|middle|[bB]igg?[lrm]?|(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag"
-    r"|protect|xspace|it|!|(?:label|tag|color|textcolor|[hv]space|[hv]?phantom|begin|end)\W.*|(?:left|right)\.)|[$]",
+    r"|protect|xspace|it|bfseries|!|(?:label|tag|color|textcolor|[hv]space|[hv]?phantom|begin|end)\W.*|(?:left|right)\.)|[$]",
     re.DOTALL,
 )
 _SPACE = re.compile(r"\\(?:[,;: \n]|q?quad)|[~&]")
 _UPRIGHT = set("mathrm text textrm textnormal textup mbox operatorname mathsf textsf mathtt texttt ce si unit".split())
-_PLAIN = set("mathit textit emph ensuremath mathnormal mathop boxed underbrace overbrace smash num".split())
+_PLAIN = set(
+    "mathit textit emph ensuremath mathnormal mathop mathbin vcenter hbox boxed underbrace overbrace smash num".split()
+)
 _FONTS = {"mathbf", "mathcal", "mathbb", "mathfrak", "mathscr"}
 _SAME_FONT = dict.fromkeys(["bm", "boldsymbol", "textbf", "pmb", "mathbfit", "symbf", "bold"], "mathbf")
 _SWITCHES = {"rm": "mathrm", "sf": "mathrm", "bf": "mathbf", "cal": "mathcal"}
@@ -43,6 +45,7 @@ _CHARACTERS = {"\\\\": ";", r"\|": "‖", r"\prime": "'", "′": "'", "″": "''
 _CHARACTERS |= {r"\le": "≤", r"\ge": "≥", r"\ne": "≠", r"\coloneqq": "≔", r"\colon": ":", r"\dots": "…", r"\lt": "<"}
 _CHARACTERS |= {r"\gt": ">", r"\epsilon": "ϵ", r"\varepsilon": "ε", r"\degree": "°", r"\varDelta": "Δ"}
 _CHARACTERS |= {r"\left<": "⟨", r"\right>": "⟩", r"\langle": "⟨", r"\rangle": "⟩", r"\celsius": "°C"}
+_CHARACTERS |= {r"\imath": "i", r"\jmath": "j", r"\upmu": "μ", r"\micro": "μ"}
 
 
 @dataclass
@@ -158,6 +161,11 @@ class _Parser:
         font = _SWITCHES.get(name) or _SAME_FONT.get(name, name)
         if name in ("frac", "dfrac", "tfrac", "nicefrac", "sfrac"):
             return [Atom(f"{_bracket(self.element(depth))}/{_bracket(self.element(depth))}", "q", 0, 0)]
+        if name in ("accentset", "overset", "stackrel"):
+            mark, atoms = render(self.element(depth)), self.element(depth)
+            for atom in atoms:
+                atom.base += "\u0307" if mark in ".·•∙" else "\u030a" * (mark == "∘")
+            return atoms
         if name == "sqrt":
             return [Atom(f"√{_bracket(self.element(depth))}", "q", 0, 0)]
         if not (font in _FONTS or font in _UPRIGHT or name in _PLAIN or name in _ACCENTS):

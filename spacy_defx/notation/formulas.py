@@ -43,8 +43,13 @@ def _is_stray(match: re.Match[str]) -> bool:
         return bool(PARAGRAPH_BREAK.search(body.strip()) and _PROSE.search(_GROUP.sub("", body)))
     if match.lastgroup != "dollar":
         return False
-    price = _PRICE.fullmatch(body) and (after.isdigit() or match.string.count("$", match.end(), match.end() + 40) % 2)
-    return bool(price or _PROSE.search(_GROUP.sub("", body)))
+    if _PROSE.search(_GROUP.sub("", body)) or (after.isdigit() and _PRICE.fullmatch(body)):
+        return True
+    # The closing sign may look like an opening one, and leave an odd number behind it.
+    if body[-1].isspace() and not body[0].isspace() and after.strip():
+        rest = PARAGRAPH_BREAK.split(match.string[match.end() : match.end() + 2000])[0]
+        return len(re.findall(r"(?<!\\)\$", rest)) % 2 == 1 or bool(_PRICE.fullmatch(body))
+    return False
 
 
 def find_formulas(text: str) -> Iterator[Formula]:

@@ -14,7 +14,12 @@ _SHAPES |= {"": "", "∇": "l"}
 _NAME = r"(?:l{1,20}|l?u{1,20}|[lu]?m{1,3}[ld]?)"
 _SYMBOL = re.compile(rf"(?:{_NAME}|\({_NAME}\)|\|{_NAME}\||\|[ld]\))(?:\([^()]*(?:\([^()]*\)[^()]*)*\))?")
 _ELEMENTS = "H|He|Li|Be|B|C|N|O|F|Ne|Na|Mg|Al|Si|P|S|Cl|Ar|K|Ca|Ti|Cr|Mn|Fe|Co|Ni|Cu|Zn|Br|Zr|Ag|I|Ba|Pt|Pb|U"
+_ELEMENTS += "|Mo|Nb|Sn|Au|Pd|Cd|Hg|Ga|Ge|Sr|Cs|Ce|Gd|Yb|Xe|Kr|Sb|Hf|Ru|Rh"
 _COMPOUND = re.compile(rf"(?:(?:{_ELEMENTS})(?:_?(?:\d+|x) ?)?)+[²³]?[⁺⁻]?")
+
+
+def is_element(text: str) -> bool:
+    return text in _ELEMENTS.split("|")
 
 
 def is_chemical(text: str) -> bool:

@@ -6,10 +6,12 @@ from functools import lru_cache
 
 _PREFIXED = "m|g|s|A|K|mol|mole|Hz|N|Pa|J|W|Wh|Ah|C|V|F|Ω|S|Wb|T|H|L|l|eV|bar|cal|rad|t|M|P|Nm|Bq|Gy|ohm"
 _OTHERS = (
-    "°(?: ?[CFKR])?|[℃℉㎜㎝㎞㎡㎥㎏]|%|‰|Å|h|hrs?|min|sec|d|yr?|atm|psi[ag]?|bar[ag]|[tT]orr|mmHg|rpm|rev|deg|degC|ppm[v]?|ppb|ft|in|lb[fm]?"
+    "°(?: ?[CFKR])?|[℃℉㎜㎝㎞㎡㎥㎏]|%|‰|Å|h|hrs?|min|sec|d|yr?|atm|psi[ag]?|bar[ag]|[tT]orr|mmHg"
+    "|rpm|rev|deg|degC|ppm[v]?|ppb|ft|in|lb[fm]?"
     "|Btu|BTU|hp|dB|sr|gal|gpm|cfs|mph|kgf|amu|Da|barns?|cc|ha|wt|vol|USD|dyn|erg|mK|m[sK]|kgK|gC|gN"
-    "|(?:kilo|milli|centi|micro|nano|mega)?(?:met(?:er|re)|second|gram|joule|watt|pascal|volt|newton|mole|lit(?:er|re))s?"
-    "|(?:minute|hour|day|year|degree|radian|ampere|amp|ohm|[kK]elvin)s?|Celsius|feet|foot|inch(?:es)?|percent|hertz"
+    "|(?i:(?:cubic |square )?(?:kilo|milli|centi|micro|nano|mega)?"
+    "(?:met(?:er|re)|second|gram|joule|watt|pascal|volt|newton|mole|lit(?:er|re)|amp(?:ere)?|angstrom|debye)s?)"
+    "|Kg|Ohms?|[Cc]oulombs?|bytes?|dynes?|cP|(?:minute|hour|day|year|degree|radian|ohm|[kK]elvin)s?|Celsius|feet|foot|inch(?:es)?|percent|hertz"
     "|秒|分|時間|度|日|年|人|台|回|個"
 )
 _ONE = rf"(?:{_OTHERS}|[TGMkhdcmμunp]?(?:{_PREFIXED}))(?![A-Za-z])(?:\^?\(?[-+]?\d(?:[./]\d)?(?![\d.])\)?)?"

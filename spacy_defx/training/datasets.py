@@ -63,7 +63,7 @@ def _in_prose(record: Record) -> Record:
 
 
 def with_rejects(record: Record) -> Record:
-    """In a fully labelled paragraph, an inline expression that is not listed is undefined. The model must learn that."""
+    """In a fully labelled paragraph, an inline expression that is not listed is an undefined one."""
     text = record["text"]
     formulas = list(find_formulas(text))
     taken = [mention for symbol in record["symbols"] for mention in symbol["mentions"]]

@@ -28,19 +28,26 @@ def _examples(records: list[Record], results: list[Result], min_score: float = 0
         symbols = [
             {
                 "mentions": list(map(_bounds, symbol["mentions"])),
-                "definitions": [
-                    _bounds(d) for d in symbol["definitions"][:1] if d["score"] > min_score
-                ],
+                "definitions": [_bounds(d) for d in symbol["definitions"][:1] if d["score"] > min_score],
             }
             for symbol in result.symbols
         ]
-        answers = {"text": record["text"], "symbols": symbols, "terms": [[*_bounds(t), t["label"]] for t in result.terms]}
+        answers = {
+            "text": record["text"],
+            "symbols": symbols,
+            "terms": [[*_bounds(t), t["label"]] for t in result.terms],
+        }
         examples.append(Example(record_to_doc(blank, answers), record_to_doc(blank, record)))
     return examples
 
 
 def _percent(scores: dict[str, Any]) -> dict[str, float]:
     return {name: round(100 * value, 1) for name, value in scores.items() if isinstance(value, float)}
+
+
+def score_known(nlp: Language, records: list[Record]) -> dict[str, float]:
+    """The paper's setting: the symbols are given."""
+    return _percent(score_definitions(_examples(records, list(extract_records(nlp, records)))))
 
 
 def evaluate_symbols(nlp: Language, records: list[Record]) -> dict[str, float]:

@@ -63,7 +63,7 @@ def test_without_ray_the_install_command_is_given(defx, write, monkeypatch):
     write("a.txt")
     monkeypatch.setitem(sys.modules, "ray", None)
     (line,) = defx("extract", "a.txt", "--ray", "auto", "--output", "out/").errors
-    assert "pip install 'spacy-defx[ray]'" in line
+    assert "pip install 'ray[data]'" in line
 
 
 def test_a_missing_model_or_gpu_ends_the_run_in_one_line(defx, write, monkeypatch):
