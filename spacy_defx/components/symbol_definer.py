@@ -20,6 +20,8 @@ from ..words import covering, sentences
 from .base import EncoderPipe
 from .tokens import make_spans, split_tokens
 
+_NO_HTML = str.maketrans('<>&"', "⟨⟩＆″")  # displaCy does not escape labels
+
 
 def _with_unlisted(targets: list[Mention], detected: list[Mention]) -> list[Mention]:
     """The encoder reads every symbol as a placeholder, also those that nobody asks about."""
@@ -88,7 +90,8 @@ class SymbolDefiner(EncoderPipe):
             text, _, mentions, definitions = found
             names: dict[str, str] = {}
             for mention in mentions:
-                names.setdefault(mention.key, text[mention.start : mention.end])
+                names.setdefault(mention.key, text[mention.start : mention.end].translate(_NO_HTML))
+            numbers = {mention[:2]: number for number, mention in enumerate(mentions)}
             symbols = [] if doc.spans.get("symbols") else [(m.start, m.end, names[m.key]) for m in mentions]
             phrases = [(d.start, d.end, names[d.mention.key]) for d in definitions]
             if self.may_split_tokens:
@@ -99,7 +102,7 @@ class SymbolDefiner(EncoderPipe):
                 "scores": [d.score for d in definitions],
                 "units": [d.unit for d in definitions],
                 "readings": [d.reading for d in definitions],
-                "given_at": [d.mention.start for d in definitions],
+                "given_at": [numbers[d.mention[:2]] for d in definitions],
                 "in_force": [[m.start, m.end, index] for m, index in zip(mentions, in_force(found), strict=True)],
             }
             doc.spans["definitions"] = SpanGroup(doc, name="definitions", attrs=attrs, spans=make_spans(doc, phrases))

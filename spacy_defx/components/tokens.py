@@ -1,6 +1,7 @@
 """Make spans from character offsets that need not fall on token boundaries."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from spacy.attrs import IDX, LEMMA, LENGTH, MORPH, NORM, POS, SENT_START, SPACY, TAG
@@ -41,7 +42,7 @@ def split_tokens(doc: Doc, text: str, cuts: Iterable[int]) -> None:
     opens, closes = new_starts == starts[owners], new_ends == ends[owners]
     spaces = (doc.to_array(SPACY)[owners].astype(bool) & closes).tolist()
     names = [NORM, LEMMA, *(name for name in (TAG, POS, MORPH, SENT_START) if doc.has_annotation(name))]
-    values = doc.to_array(names)[owners]
+    values: Any = doc.to_array(names)[owners]
     values[~(opens & closes), :2] = 0
     if SENT_START in names:
         values[~opens, -1] = np.array(-1).astype(np.uint64)

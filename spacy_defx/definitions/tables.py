@@ -30,7 +30,7 @@ def _prose_words(cell: str) -> int:
 
 def _row(found: Findings, cells: list[re.Match[str]], mentions: list[Mention]) -> Iterator[Definition]:
     """A row defines the symbols of its one cell that holds nothing else."""
-    symbol_cells = []
+    symbol_cells: list[tuple[re.Match[str], list[Mention]]] = []
     for cell in cells:
         inside = [mention for mention in mentions if cell.start() <= mention.start < cell.end()]
         edges = [cell.start(), *(edge for mention in inside for edge in mention[:2]), cell.end()]

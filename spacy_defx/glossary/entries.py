@@ -54,7 +54,8 @@ def _fold(definitions: dict[int, Entry]) -> tuple[list[Entry], dict[int, int]]:
     for index, definition in definitions.items():
         groups[content_words(definition["text"])].append(index)
     sure = [set(words) for words, group in groups.items() if any(definitions[i]["score"] > 0.6 for i in group)][:200]
-    folded, places = [], {}
+    folded: list[Entry] = []
+    places: dict[int, int] = {}
     for group in sorted(groups.values(), key=lambda group: -_merit([definitions[i] for i in group], sure)):
         repeats = [definitions[index] for index in group]
         unit = next(filter(None, (repeat["unit"] for repeat in repeats)), None)
@@ -65,14 +66,16 @@ def _fold(definitions: dict[int, Entry]) -> tuple[list[Entry], dict[int, int]]:
 
 def _symbols(text: str, group: SpanGroup, terms: list[Entry]) -> list[Entry]:
     attrs = group.attrs
-    mentions = defaultdict(list)
+    mentions: dict[str, list[Entry]] = defaultdict(list)
+    owners = []
     for start, end, index in attrs["in_force"]:
-        mentions[symbol_key(text[start:end])].append({"start": start, "end": end, "definition": index})
-    numbers = {(key, mention["start"]): n for key, found in mentions.items() for n, mention in enumerate(found)}
+        key = symbol_key(text[start:end])
+        owners.append((key, len(mentions[key])))
+        mentions[key].append({"start": start, "end": end, "definition": index})
     term_starts = [term["start"] for term in terms]
     definitions: dict[str, dict[int, Entry]] = defaultdict(dict)
     for index, span in enumerate(group):
-        key, start, end = symbol_key(span.label_), span.start_char, span.end_char
+        (key, number), start, end = owners[attrs["given_at"][index]], span.start_char, span.end_char
         inside = range(bisect_left(term_starts, start), bisect_left(term_starts, end))
         definitions[key][index] = {
             "text": attrs["readings"][index],
@@ -81,7 +84,7 @@ def _symbols(text: str, group: SpanGroup, terms: list[Entry]) -> list[Entry]:
             "start": start,
             "end": end,
             "terms": [i for i in inside if terms[i]["end"] <= end],
-            "mention": numbers[key, attrs["given_at"][index]],
+            "mention": number,
         }
     entries = []
     for key, found in mentions.items():

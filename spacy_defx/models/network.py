@@ -34,7 +34,8 @@ class HeadShim(PyTorchShim):
         self.kind, self.sizes = kind, sizes
 
     @property
-    def head(self) -> Head | None:
+    def head(self) -> Any:
+        """A `Head`, or None before it is built."""
         return self._model["head"] if isinstance(self._model, torch.nn.ModuleDict) else None
 
     def build(self, **sizes: int) -> None:

@@ -5,6 +5,7 @@ pylatexenc supplies every character. Its own parser gives subscripts no structur
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
@@ -194,7 +195,7 @@ def _bracket(atoms: list[Atom]) -> str:
     return f"({text})" if any(atom.kind == "q" or atom.base in "+-/" for atom in atoms) else text
 
 
-def render(atoms: "list[Atom] | tuple[Atom, ...]") -> str:
+def render(atoms: Sequence[Atom]) -> str:
     """Atoms as one line of Unicode."""
     parts = []
     for atom, following in zip(atoms, [*atoms[1:], None], strict=False):

@@ -17,7 +17,7 @@ def one_symbol_each(records: Iterable[Record]) -> list[Record]:
 
 def by_sentence(records: list[Record], seed: int) -> Splits:
     """Stage 1: 8:1:1 within each field."""
-    fields = defaultdict(list)
+    fields: Splits = defaultdict(list)
     for record in records:
         fields[record["field"]] += split_sentences(record)
     splits: Splits = {"train": [], "dev": [], "test": []}
@@ -40,7 +40,7 @@ def by_paper(records: list[Record], seed: int) -> Splits:
     fields = defaultdict(list)
     for index, (paper, field) in enumerate(papers):
         fields[field or index % PROCESSES].append(paper)
-    split_of = {}
+    split_of: dict[str, str] = {}
     for rank, members in enumerate(sorted(fields.values(), key=len)):
         held = ["test"] * (3 if rank else 2) + ["dev"]
         split_of |= dict(zip(members[1:], held, strict=False))  # every field keeps a paper to train on

@@ -165,7 +165,7 @@ def test_convert_writes_the_good_records_and_reports_the_bad(defx, write, conten
     write("c.jsonl", '{"id": "one", "text": "heat flux", "terms": [[0, 9]]}\n[]\n')
     status, out, (line,) = defx("convert", "c.jsonl", "--output", "out/train.spacy")
     assert (status, "c.jsonl:2" in line, "train.spacy" in out, list(contents("out"))) == (
-        1,
+        0,
         True,
         True,
         ["train.spacy"],

@@ -58,6 +58,13 @@ def test_english(nlp):
     assert "w_c" in displacy.render(doc, style="span", options={"spans_key": "definitions"}, jupyter=False)
 
 
+def test_a_symbol_stays_text_in_displacy(nlp):
+    doc = nlp(r"Here $q_{<img src=x>}$ is the heat flux.")
+    assert doc.spans["definitions"] and doc._.glossary[0]["symbol"] == "q_{<img src=x>}"
+    for key in ("symbols", "definitions"):
+        assert "<img" not in displacy.render(doc, style="span", options={"spans_key": key}, jupyter=False)
+
+
 def test_japanese(bundled):
     doc = bundled("ja")(JAPANESE)
     assert doc.text == JAPANESE
