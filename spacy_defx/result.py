@@ -30,12 +30,26 @@ class Result:
         return item | self.source.place(item["start"], item["end"])._asdict() if self.source else item
 
     def as_written(self, symbol: dict[str, Any]) -> str:
-        """A symbol's first spelling, with the author's macros unexpanded. MathML has no such spelling."""
-        if self.source is None:
-            return str(symbol["symbol"])
-        written = self.source.written(symbol["mentions"][0]["start"], symbol["mentions"][0]["end"]).strip()
+        """A symbol's first spelling, with the author's macros unexpanded.
+
+        MathML has no such spelling, nor has a symbol that is only a part of a macro's expansion.
+        """
+        for mention in symbol["mentions"][:20] if self.source else ():
+            if written := self._spelling(mention["start"], mention["end"]):
+                return written
+        return str(symbol["symbol"])
+
+    def _spelling(self, start: int, end: int) -> str | None:
+        assert self.source
+        written, place = self.source.written(start, end).strip(), self.source.place(start, end)
+        if symbol_key(written) == symbol_key(self.text[start:end]):
+            return written
+        before, after = self.text[max(0, start - 8) : start], self.text[end : end + 8]
+        neighbours = [start - 1 - len(before) + len(before.rstrip("${ ")), end + len(after) - len(after.lstrip("$} "))]
+        others = [self.source.place(at, at + 1) for at in neighbours if 0 <= at < len(self.text)]
+        whole = not any(other.file == place.file and place.start <= other.start < other.end <= place.end for other in others)
         is_tex = "\\" in written and not re.search(r"[<`%\n]", written) and written.count("{") == written.count("}")
-        return written if is_tex or symbol_key(written) == symbol_key(symbol["symbol"]) else str(symbol["symbol"])
+        return written if whole and is_tex else None
 
     @cached_property
     def record(self) -> dict[str, Any]:

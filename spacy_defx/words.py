@@ -106,7 +106,8 @@ def _prose(text: str, start: int, end: int) -> Iterator[Word | None]:
     for match in _LEXEME.finditer(text, start, end):
         group, lexeme = match.lastgroup, match[0]
         if group == "gap":
-            yield _BREAK if len(lexeme) > 1 and PARAGRAPH_BREAK.search(lexeme) else None
+            new_cell = lexeme[0] == "\t" and "\n" not in lexeme
+            yield _BREAK if new_cell or (len(lexeme) > 1 and PARAGRAPH_BREAK.search(lexeme)) else None
         elif group == "stop":
             yield _BREAK
         elif group == "macro":

@@ -11,6 +11,7 @@ from .units import without_units
 _BETWEEN_SYMBOLS = re.compile(r"(?:[\s$,、，~と・]|\\[(),; ]|and|および|及び|\[[^\]]{1,20}\]|\([^)]{1,20}\))+")
 _CONJUNCTION = re.compile(r",? and (?:the )?|, (?:the )?")
 _JAPANESE_CONJUNCTION = re.compile(r"\s?(?:[、，,・と]|および|及び)\s?")
+_MODIFIER = re.compile(r"(?:al|ic|ive|ar|ed|ant|ent|mum|let|ward|ner|per|wer)$")
 _PREPOSITIONS = set("of in at for on to from per between with through along across by due".split())
 
 
@@ -31,22 +32,29 @@ def _in_singular(words: list[str]) -> str:
     return " ".join(singular(word) if i == head else word for i, word in enumerate(words))
 
 
+def _is_plural(word: str) -> bool:
+    return singular(word) != word
+
+
 def _english(whole: str, series: list[Definition]) -> list[str]:
+    """What the phrases of all the symbols cover is shared: "the [rates of] A and B", "A and B [rates of flow]"."""
     parts = [part.split() for part in _CONJUNCTION.split(whole)]
     if len(parts) != len(series) or not all(parts):
         return []
-    first, last = parts[0], parts[-1]
-    if series[-1].start > series[0].start:  # the last phrase starts at its own conjunct, so only the end is shared
-        own = len(first), max(1, min(len(first), len(last) - 1))
-    elif series[0].end < series[-1].end:
-        own = max(1, min(len(last), len(first) - 1)), len(last)
-    else:
-        own = (min(len(first), len(last), len(parts[1]) if len(parts) > 2 else 1),) * 2
-    before, after = first[: len(first) - own[0]], last[own[1] :]
-    if before and after:
-        after = [singular(after[0]), *after[1:]]
-    conjuncts = [first[len(before) :], *parts[1:-1], last[: own[1]]]
-    return [_in_singular(before + conjunct + after) for conjunct in conjuncts]
+    first, *middle, last = parts
+    shares_start, shares_end = series[0].start == series[-1].start, series[0].end == series[-1].end
+    links = [i + 1 for i, word in enumerate(first[:-1]) if word in _PREPOSITIONS or word == "the"]
+    before = first[: max(links)] if links and shares_start else []
+    links = [i for i, word in enumerate(last) if i and (word in _PREPOSITIONS or word.endswith("ing") and i > 1)]
+    after = last[min(links) :] if links and shares_end else []
+    first, last = first[len(before) :], last[: len(last) - len(after)]
+    modifier = _is_plural(last[-1]) and not _is_plural(first[-1]) or _MODIFIER.search(first[-1])
+    if shares_end and len(last) > 1 and (modifier or not after):
+        own = min(len(last) - 1, len(middle[0]) if middle else 1 if shares_start and not before else len(first))
+        last, after = last[:own], [*last[own:-1], singular(last[-1]), *after]
+    if shares_start and not before and len(first) > len(last):
+        before, first = first[: -len(last)], first[-len(last) :]
+    return [_in_singular(before + conjunct + after) for conjunct in (first, *middle, last)]
 
 
 def _japanese(whole: str, series: list[Definition]) -> list[str]:

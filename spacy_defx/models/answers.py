@@ -47,12 +47,12 @@ class OnePass:
 
     @classmethod
     def decode(cls, logits: np.ndarray, temperature: float) -> Answer:
-        undefined = cls.probabilities(logits)[0, 0]
-        if undefined > 0.5:
-            return None, float(undefined)
-        spans = cls.probabilities(logits / temperature)[1:]
-        first, last = np.unravel_index(spans.argmax(), spans.shape)
-        return (int(first), int(last)), float(spans[first, last])
+        """The best span is the answer if it more likely than not overlaps a definition."""
+        probabilities = cls.probabilities(logits)
+        first, last = map(int, np.unravel_index(probabilities[1:].argmax(), probabilities[1:].shape))
+        if probabilities[1 : last + 2, first:].sum() < 0.5:
+            return None, float(probabilities[0, 0])
+        return (first, last), float(cls.probabilities(logits / temperature)[first + 1, last])
 
     @classmethod
     def loss(cls, logits: np.ndarray, spans: list[WordSpan]) -> tuple[float, np.ndarray]:
