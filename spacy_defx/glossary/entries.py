@@ -4,6 +4,7 @@ import math
 import re
 from bisect import bisect_left
 from collections import defaultdict
+from itertools import islice
 from typing import Any
 
 from spacy.tokens import Doc, SpanGroup
@@ -14,6 +15,7 @@ from ..result import Result
 from ..source import Source
 
 Entry = dict[str, Any]
+MAX_VOTERS = 100  # only a symbol's first definitions weigh on the ranking, which keeps it linear
 
 
 def guess_language(text: str) -> str:
@@ -35,16 +37,17 @@ def _terms(text: str, group: SpanGroup) -> list[Entry]:
     ]
 
 
-def _merit(repeats: list[Entry], others: list[set[str]]) -> float:
-    """Sure, repeated and informative phrases come first, and "density of the solid" before "density"."""
-    text = repeats[0]["text"]
-    words = set(content_words(text))
+def _merit(words: set[str], repeats: list[Entry], everything: list[tuple[set[str], Entry]]) -> float:
+    """A phrase ranks high if it is sure and agrees with the symbol's other phrases. It ranks low if it is
+    vague, rambles, or is part of a sure longer one, as "density" is of "density of the solid"."""
+    support = sum(other["score"] * len(words & theirs) / max(1, len(words | theirs)) for theirs, other in everything)
+    general = len(words) == 1 and any(words < theirs and other["score"] > 0.6 for theirs, other in everything)
     return (
         max(repeat["score"] for repeat in repeats)
-        + 0.15 * math.log(len(repeats))
-        + 0.05 * min(len(words), 3)
-        - 0.6 * is_vague(text)
-        - 0.4 * any(words < other for other in others)
+        + 0.25 * math.log(max(1, support))
+        - 0.4 * general
+        - 0.8 * is_vague(repeats[0]["text"])
+        - 0.03 * max(0, len(words) - 5)
     )
 
 
@@ -53,13 +56,14 @@ def _fold(definitions: dict[int, Entry]) -> tuple[list[Entry], dict[int, int]]:
     groups = defaultdict(list)
     for index, definition in definitions.items():
         groups[content_words(definition["text"])].append(index)
-    sure = [set(words) for words, group in groups.items() if any(definitions[i]["score"] > 0.6 for i in group)][:200]
+    voters = [(set(content_words(entry["text"])), entry) for entry in islice(definitions.values(), MAX_VOTERS)]
+    merits = {words: _merit(set(words), [definitions[i] for i in group], voters) for words, group in groups.items()}
     folded: list[Entry] = []
     places: dict[int, int] = {}
-    for group in sorted(groups.values(), key=lambda group: -_merit([definitions[i] for i in group], sure)):
-        repeats = [definitions[index] for index in group]
+    for words in sorted(groups, key=lambda words: -merits[words]):
+        repeats = [definitions[index] for index in groups[words]]
         unit = next(filter(None, (repeat["unit"] for repeat in repeats)), None)
-        places |= dict.fromkeys(group, len(folded))
+        places |= dict.fromkeys(groups[words], len(folded))
         folded.append(repeats[0] | {"unit": unit, "score": max(repeat["score"] for repeat in repeats)})
     return folded, places
 

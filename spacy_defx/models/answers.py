@@ -12,6 +12,7 @@ from .pieces import TARGET, Splitter, Window
 
 WordSpan = tuple[int, int]
 Answer = tuple[WordSpan | None, float]
+LEAST_CHANCE = 0.2  # well under a half, because the raw probabilities are too sure of "not defined"
 _BUCKETS = np.array([*range(1, 13), 14, 17, 21, 26, 32, 40, 52, 70])
 
 
@@ -47,10 +48,10 @@ class OnePass:
 
     @classmethod
     def decode(cls, logits: np.ndarray, temperature: float) -> Answer:
-        """The best span is the answer if it more likely than not overlaps a definition."""
+        """The best span is the answer if it has a fair chance of overlapping a definition."""
         probabilities = cls.probabilities(logits)
         first, last = map(int, np.unravel_index(probabilities[1:].argmax(), probabilities[1:].shape))
-        if probabilities[1 : last + 2, first:].sum() < 0.5:
+        if probabilities[1 : last + 2, first:].sum() < LEAST_CHANCE:
             return None, float(probabilities[0, 0])
         return (first, last), float(cls.probabilities(logits / temperature)[first + 1, last])
 
