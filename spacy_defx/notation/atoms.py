@@ -47,12 +47,14 @@ _CHARACTERS |= {r"\le": "≤", r"\ge": "≥", r"\ne": "≠", r"\coloneqq": "≔"
 _CHARACTERS |= {r"\gt": ">", r"\epsilon": "ϵ", r"\varepsilon": "ε", r"\degree": "°", r"\varDelta": "Δ"}
 _CHARACTERS |= {r"\left<": "⟨", r"\right>": "⟩", r"\langle": "⟨", r"\rangle": "⟩", r"\celsius": "°C"}
 _CHARACTERS |= {r"\imath": "i", r"\jmath": "j", r"\upmu": "μ", r"\micro": "μ"}
+_CHARACTERS |= {r"\lvert": "|", r"\rvert": "|", r"\vert": "|", r"\lVert": "‖", r"\rVert": "‖", r"\Vert": "‖"}
+_FENCES = {"ket": "|⟩", "bra": "⟨|", "braket": "⟨⟩", "abs": "||", "norm": "‖‖"}
 
 
 @dataclass
 class Atom:
     """`kind` is one of l(etter), u(pright letter), m(acro of the author's), f(unction), d(igit), q(uotient),
-    s(pace) and o(ther). `start:end` is the atom's place in the TeX."""
+    s(pace) and o(ther). `start:end` is the atom's place in the TeX. Prescripts hang on an atom with an empty base."""
 
     base: str
     kind: str
@@ -106,7 +108,7 @@ def _character(token: str) -> tuple[str, str]:
 class _Parser:
     def __init__(self, tex: str) -> None:
         self.tokens = [match for match in _TOKEN.finditer(tex) if not _SILENT.fullmatch(match[0])][::-1]
-        self.end = 0
+        self.end, self.last = 0, ""
 
     def sequence(self, depth: int) -> list[Atom]:
         atoms: list[Atom] = []
@@ -121,16 +123,26 @@ class _Parser:
                     argument = _Parser(unicodedata.normalize("NFKC", self.take()[0])).sequence(0)
                 else:
                     argument = self.element(depth + 1) if token == "'" else self.element(depth + 1, skip=True)
-                atoms = atoms or [Atom("", "o", start, start)]
+                if argument and argument[-1].kind == "m" and self.is_at("{") and self.last != "}":
+                    argument += self.element(depth + 1)  # the macro's own argument, as in z_\up{surf}
+                if not atoms or atoms[-1].base in (",", "(", "=", " "):
+                    atoms.append(Atom("", "o", start, start))
                 side = "sub" if token == "_" or (script and script[1]) else "sup"
                 setattr(atoms[-1], side, (*getattr(atoms[-1], side), *argument))
                 atoms[-1].end = self.end
             else:
-                atoms += self.element(depth)
+                start, element = self.tokens[-1].start(), self.element(depth)
+                anchor = token == "{" and not element and self.is_at("^", "_")
+                if anchor and not (atoms and (atoms[-1].kind not in "os" or atoms[-1].base in ")]}|")):
+                    element = [Atom("", "o", start, self.end)]
+                atoms += element
         return atoms
 
+    def is_at(self, *tokens: str) -> bool:
+        return bool(self.tokens) and self.tokens[-1][0] in tokens
+
     def take(self) -> re.Match[str]:
-        self.end = self.tokens[-1].end()
+        self.end, self.last = self.tokens[-1].end(), self.tokens[-1][0]
         return self.tokens.pop()
 
     def element(self, depth: int, skip: bool = False) -> list[Atom]:
@@ -167,6 +179,12 @@ class _Parser:
             for atom in atoms:
                 atom.base += "\u0307" if mark in ".·•∙" else "\u030a" * (mark == "∘")
             return atoms
+        if name == "prescript":
+            sup, sub = tuple(self.element(depth)), tuple(self.element(depth))
+            return [Atom("", "o", self.end, self.end, sub, sup), *self.element(depth)]
+        if name in _FENCES and self.is_at("{", "\\uparrow", "\\downarrow"):
+            start, inner = self.end, self.element(depth)
+            return [Atom(_FENCES[name][0], "o", start, start), *inner, Atom(_FENCES[name][1], "o", self.end, self.end)]
         if name == "sqrt":
             return [Atom(f"√{_bracket(self.element(depth))}", "q", 0, 0)]
         if not (font in _FONTS or font in _UPRIGHT or name in _PLAIN or name in _ACCENTS):
@@ -188,6 +206,19 @@ def parse(tex: str) -> tuple[Atom, ...]:
 
 
 _RAISED = str.maketrans("0123456789+-∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻°")
+_SMALL = {
+    mark: {unicodedata.normalize("NFKC", small).replace("−", "-"): small for small in alphabet}
+    for mark, alphabet in (
+        ("^", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂ"),
+        ("_", "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"),
+    )
+}
+
+
+def _prescript(mark: str, text: str) -> str:
+    """In small letters where Unicode has them, since `^tσ` would not show where the script ends."""
+    small = _SMALL[mark]
+    return "".join(map(small.__getitem__, text)) if set(text) <= small.keys() else f"{mark}({text})"
 
 
 def _bracket(atoms: list[Atom]) -> str:
@@ -201,6 +232,8 @@ def render(atoms: Sequence[Atom]) -> str:
     for atom, following in zip(atoms, [*atoms[1:], None], strict=False):
         text = atom.base.lstrip("\\")
         sub, sup = render(atom.sub), render(atom.sup)
+        if not text and following and following.kind in "lum" and not re.fullmatch("[∘°'*]+", sup):
+            text, sub, sup = _prescript("^", sup) + _prescript("_", sub), "", ""
         if sub:
             text += f"_{sub}"
         if sup:

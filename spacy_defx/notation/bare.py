@@ -60,7 +60,10 @@ def _latin(word: str, before: str, after: str, has_tex: bool) -> bool | None:
         return None
     if single:
         return (
-            bool(re.search(r"(?:\b[A-Za-z]{2,},?\s\(?|[ぁ-ん一-龥ァ-ー]\s?)$", before) or after.startswith(" the "))
+            bool(
+                re.search(r"(?:\b[A-Za-z]{2,},?\s(?:\(\s?)?|[ぁ-ん一-龥ァ-ー]\s?)$", before)
+                or after.startswith(" the ")
+            )
             or None
         )
     return word in _NUMBERS or bool(run_in and not is_element(word) and not is_unit(word)) or None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from .atoms import parse
 from .bare import find_bare
 from .formulas import Formula, paragraphs
 from .items import find_items, find_subject, is_chemical
@@ -32,12 +33,20 @@ def _with_outside_base(text: str, formula: Formula) -> Iterator[tuple[int, int, 
             yield base.start(), formula.end, True
 
 
+def _is_script(text: str, formula: Formula) -> bool:
+    r"""Whether a formula opens with a script on the word before it, as `m$^2 s$` does and `$^t\sigma$` does not."""
+    if not text.startswith(("_", "^", "{}_", "{}^"), formula.left):
+        return False
+    glued = re.fullmatch(r"[A-Za-z\dΑ-ω]", text[max(0, formula.start - 1) : formula.start])
+    return bool(glued) or not any(atom.kind in "lum" for atom in parse(text[formula.left : formula.right])[1:2])
+
+
 def _in_formula(text: str, formula: Formula) -> Iterator[tuple[int, int, bool]]:
     body = text[formula.left : formula.right]
     if formula.display:
         if subject := find_subject(body):
             yield formula.left + subject[0], formula.left + subject[1], False
-    elif body.startswith(("_", "^")):
+    elif _is_script(text, formula):
         yield from _with_outside_base(text, formula)
     else:
         counted = _AFTER_NUMBER.search(text, max(0, formula.start - 4), formula.start)

@@ -22,6 +22,14 @@ def symbols(text):
         (r"U$_\text{mf}$ of CO$_2$ in m$^2$", [r"U$_\text{mf}$"]),
         (r"$3.5$, $\mathrm{kg}$, 10 $m^2$, $\mathrm{H_2O}$, $a + b$, $\times$, 5 $\mu$m", []),
         (r"$$q = h A$$ and \begin{equation} y = x \end{equation}", []),
+        (r"$^{t}\sigma$, ${}^{0}_{t}S$, ${^A}R_B$", [r"^{t}\sigma", "{}^{0}_{t}S", "{^A}R_B"]),
+        (r"$\prescript{a}{b}{X}$ and $^0T_1, {}^1T_2$", [r"\prescript{a}{b}{X}", "^0T_1", "{}^1T_2"]),
+        (r"$^{235}U$, ${}^{3}\mathrm{He}$, $^{14}$C, 5 $^\circ$C, $^\circ C$, $^{o}C$, see$^{a}$, m$^2 s$", []),
+        (r"$SC1$, $Q*$, $\mathbf{CC}_j$ and $z_\up{surf}$", ["SC1", "Q*", r"\mathbf{CC}_j", r"z_\up{surf}"]),
+        (r"$a \le x < b$, $u, v \in V$ and $\forall i \in I$", ["a", "x", "u", "v", "i"]),
+        (r"$\|x - y\|_2$, $\{x_i : i > 0\}$, $\ket{\psi}$", [r"\|x - y\|_2", r"\{x_i : i > 0\}", r"\ket{\psi}"]),
+        (r"$dP/dV$, $\frac{\partial f}{\partial u}$", ["dP/dV", r"\frac{\partial f}{\partial u}"]),
+        (r"$A \vec{x}$, $\sin x$ and $a/b$", []),
         ("It costs $5 and $10, and $q$ is the flux.", ["q"]),
         ("A stray $ sign. Here $q$ is the flux.", ["q"]),
         ("$q is never closed\n\nbut $T$ is", ["T"]),
@@ -45,6 +53,7 @@ def test_the_item_rule(text, expected):
         ["a_i^j", "a^j_i"],
         [r"\dot{m}_f", r"\dot{m_f}", r"\dot m_f", "ṁ_f"],
         ["T_in", "T_{in}"],
+        ["^0_tS", "{}_{t}^{0}S", r"\prescript{0}{t}{S}", "{^0_t}S"],
     ],
 )
 def test_spellings_of_one_symbol(spellings):
@@ -63,6 +72,7 @@ def test_unicode_forms():
         "T_in",
         "a/(b+c)",
     ]
+    assert [to_unicode(tex) for tex in ("{}^{0}_{t}S", "{^A}R_B", r"^{t+\tau}x")] == ["⁰ₜS", "ᴬR_B", "^(t+τ)x"]
     assert clean_prose(r"\emph{flux} of CO$_2$~\cite{a} in species $k$") == "flux of CO₂ in species k"
 
 
