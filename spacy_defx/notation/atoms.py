@@ -43,6 +43,7 @@ _ACCENTS = {
 }
 _FUNCTIONS = set("sin cos tan cot sinh cosh tanh arcsin arccos arctan exp log ln min max lim det arg sup inf".split())
 _CHARACTERS = {"\\\\": ";", r"\|": "‖", r"\prime": "'", "′": "'", "″": "''", "µ": "μ", "∆": "Δ", r"\ast": "*", "−": "-"}
+_CHARACTERS |= {"–": "-", r"\cdotp": "·"}
 _CHARACTERS |= {r"\le": "≤", r"\ge": "≥", r"\ne": "≠", r"\coloneqq": "≔", r"\colon": ":", r"\dots": "…", r"\lt": "<"}
 _CHARACTERS |= {r"\gt": ">", r"\epsilon": "ϵ", r"\varepsilon": "ε", r"\degree": "°", r"\varDelta": "Δ"}
 _CHARACTERS |= {r"\left<": "⟨", r"\right>": "⟩", r"\langle": "⟨", r"\rangle": "⟩", r"\celsius": "°C"}

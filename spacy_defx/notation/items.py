@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from .atoms import Atom, parse, render
+from .siunitx import CALL
 from .units import is_unit
 
 RELATIONS = set("=<>≤≥≈≃≅∼≡≠∈∉⊂⊆≪≫∝→↦≔:⩽⩾≲≳≜≦≧⊃⊇⊊∋←")
@@ -22,6 +23,7 @@ _DERIVATIVE = re.compile(r"([∂d])[²³]? ?[^\W\d][^/+=()]{0,20}/ ?\1 ?[^\W\d][
 _ISOTOPE = re.compile(
     r"(?:[¹²³⁴-⁹][⁰¹²³⁴-⁹]{1,2}ᵐ?[₀-₉]* ?[A-Z][a-z]?|[¹²³⁴-⁹][₀-₉]? ?(?:He?|Li|Be))(?![a-z]|_[a-z]).*"
 )
+_CLOSING_BRACKET = re.compile(r"(?:\\left)?[(\[]((?:[^()\[\]]|\([^()]*\))+?)(?:\\right)?[)\]]\s*$")
 _ELEMENTS = "H|He|Li|Be|B|C|N|O|F|Ne|Na|Mg|Al|Si|P|S|Cl|Ar|K|Ca|Ti|Cr|Mn|Fe|Co|Ni|Cu|Zn|Br|Zr|Ag|I|Ba|Pt|Pb|U"
 _ELEMENTS += "|Mo|Nb|Sn|Au|Pd|Cd|Hg|Ga|Ge|Sr|Cs|Ce|Gd|Yb|Xe|Kr|Sb|Hf|Ru|Rh"
 _COMPOUND = re.compile(rf"(?:(?:{_ELEMENTS})(?:_?(?:\d+|x) ?)?)+[²³]?[⁺⁻]?")
@@ -112,12 +114,22 @@ def _members(atoms: list[Atom]) -> list[list[Atom]]:
     return [member for member in members if certainty(member)] if len(members) > 1 else []
 
 
+def _without_unit(tex: str) -> str:
+    """TeX with its siunitx calls and a closing bracketed unit blanked out, so that offsets stay as they are."""
+    bracket = _CLOSING_BRACKET.search(tex[-120:])
+    inner = parse(bracket[1]) if bracket else ()
+    upright = any(atom.kind == "u" for atom in inner) and is_unit(render(inner))
+    if bracket and (CALL.fullmatch(bracket[1].strip()) or (upright and (len(inner) > 1 or "[" in bracket[0]))):
+        tex = tex[: -len(bracket[0])]
+    return CALL.sub(lambda call: "0".ljust(len(call[0])), re.sub(r"(?<=[A-Za-z]{2})/$", "", tex))
+
+
 @lru_cache(maxsize=8192)
 def find_items(tex: str) -> tuple[tuple[int, int, bool], ...]:
     """(start, end, certain) for the whole formula, each member of a list, the left side of each relation, and
     each symbol inside a chain of relations."""
     items: list[list[Atom]] = []
-    for part, _ in split(parse(re.sub(r"(?<=[A-Za-z]{2})/$", "", tex)), {",", ";", "∀", "∃"}):
+    for part, _ in split(parse(_without_unit(tex)), {",", ";", "∀", "∃"}):
         while part and part[-1].base == ".":
             part.pop()
         sides = list(split(part, RELATIONS))

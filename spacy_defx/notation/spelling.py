@@ -7,11 +7,13 @@ from functools import lru_cache
 
 from .atoms import Atom, macro_text, parse, render
 from .formulas import find_formulas
+from .siunitx import CALL, call_text
 
 _BARE_SUBSCRIPT = re.compile(r"([^\W_]{1,3})_([^\W_]{2,}(?:,[^\W_]+)*)|([Α-λν-ω])([A-Za-z0-9]+)|([A-Za-z])(\d+)")
 _MARKUP = re.compile(
     r"~?\\(?:cite[a-z]*|label|index)\*?(?:\[[^\]]*\])*\{[^{}]*\}|\\(?:[a-zC]*ref)\{([^{}]*)\}|\\([A-Za-z]+|.)|[{}~]"
 )
+_TEXT_SCRIPT = re.compile(r"\\text(?:(super)|sub)script\s?(\{[^{}$]*\})")
 _JAPANESE_GAP = re.compile(r"(?<=[\u3000-\u9fff，．])\s*\n\s*(?=[\u3000-\u9fff])")
 
 
@@ -41,7 +43,8 @@ def symbol_key(tex: str) -> str:
 @lru_cache(maxsize=8192)
 def to_unicode(tex: str) -> str:
     """Math, without its delimiters, as one line of Unicode."""
-    return render(_atoms(tex)) or tex.strip()
+    spelt = CALL.sub(lambda call: r"\ \mathrm{{{}}}".format(call_text(call).replace(" ", r"\ ")), tex)
+    return render(_atoms(spelt)) or tex.strip()
 
 
 def _markup_text(match: re.Match[str]) -> str:
@@ -51,15 +54,22 @@ def _markup_text(match: re.Match[str]) -> str:
     return match[1] or " " * (match[0] == "~")
 
 
+def _math_text(tex: str) -> str:
+    math = to_unicode(tex)
+    return math[1:].translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")) if re.fullmatch(r"_\d+", math) else math
+
+
+def _prose_text(text: str) -> str:
+    text = _TEXT_SCRIPT.sub(lambda match: _math_text(("^" if match[1] else "_") + match[2]), CALL.sub(call_text, text))
+    return _MARKUP.sub(_markup_text, text)
+
+
 def clean_prose(text: str) -> str:
     """A phrase without markup: math as Unicode, and white space collapsed."""
     parts, position = [], 0
+    text = CALL.sub(lambda call: call[0].replace("$", ""), text)
     for formula in find_formulas(text):
-        parts.append(_MARKUP.sub(_markup_text, text[position : formula.start]))
-        math = to_unicode(text[formula.left : formula.right])
-        if re.fullmatch(r"_\d+", math):
-            math = math[1:].translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
-        parts.append(math)
+        parts += [_prose_text(text[position : formula.start]), _math_text(text[formula.left : formula.right])]
         position = formula.end
-    parts.append(_MARKUP.sub(_markup_text, re.sub(r"(?<!\\)\$(?!\d)", "", text[position:])))
+    parts.append(_prose_text(re.sub(r"(?<!\\)\$(?!\d)", "", text[position:])))
     return unicodedata.normalize("NFC", " ".join(_JAPANESE_GAP.sub("", "".join(parts)).split()))

@@ -30,6 +30,8 @@ def symbols(text):
         (r"$\|x - y\|_2$, $\{x_i : i > 0\}$, $\ket{\psi}$", [r"\|x - y\|_2", r"\{x_i : i > 0\}", r"\ket{\psi}"]),
         (r"$dP/dV$, $\frac{\partial f}{\partial u}$", ["dP/dV", r"\frac{\partial f}{\partial u}"]),
         (r"$A \vec{x}$, $\sin x$ and $a/b$", []),
+        (r"$\si{\kelvin}$, $T = \SI{3}{\kelvin}$, $b~(\si{\meter})$, $u~[\mathrm{m/s}]$", ["T", "b", "u"]),
+        (r"$f(m)$, $O(m^2)$ and $x(\mathrm{t})$", ["f(m)", "O(m^2)", r"x(\mathrm{t})"]),
         ("It costs $5 and $10, and $q$ is the flux.", ["q"]),
         ("A stray $ sign. Here $q$ is the flux.", ["q"]),
         ("$q is never closed\n\nbut $T$ is", ["T"]),
