@@ -9,16 +9,22 @@ vars:
   layers: 9  # keep the encoder's lowest layers; 0 keeps all
   vocabulary: 56000  # keep this many pieces of a SentencePiece vocabulary; 0 keeps all
   stage1_steps: 451
-  stage2_steps: 4201
+  stage2_steps: 2801
+  stage3_steps: 301
   stage1_eval: 150
   stage2_eval: 350
+  teacher: "deepset/roberta-base-squad2"  # for `rebuild`, as are the next three
+  teacher1_steps: 301
+  teacher2_steps: 601
+  student_steps: 6001
   limit: 0  # for a trial run, keep only this many sentences of each corpus
 
 directories: ["assets", "configs", "corpus", "training", "metrics", "packages"]
 
 workflows:
-  all: [convert, encoder, train-stage1, train-stage2, calibrate, evaluate, package]
-  rebuild: [fetch, convert, encoder, train-stage1, train-stage2, calibrate, evaluate, bundle]
+  all: [convert, encoder, train-stage1, train-stage2, train-stage3, calibrate, evaluate, package]
+  rebuild:
+    [fetch, convert, teacher-stage1, teacher-stage2, distil, encoder, train-stage1, train-student, train-stage3, calibrate, evaluate, bundle]
   paper: [paper-splits, paper-stage1, paper-stage2]
 
 commands:
@@ -27,10 +33,10 @@ commands:
     script: ['python -m spacy_defx.training fetch assets "${vars.origin}"']
 
   - name: convert
-    help: "Write the corpora of both stages"
+    help: "Write the corpora of every stage"
     script: ['python -m spacy_defx.training convert assets "${vars.corpus}" corpus --limit ${vars.limit}']
     deps: ["assets", "${vars.corpus}"]
-    outputs: ["corpus/stage1", "corpus/stage2", "corpus/test"]
+    outputs: ["corpus/stage1", "corpus/stage2", "corpus/stage3", "corpus/teacher", "corpus/test"]
 
   - name: encoder
     help: "Download the encoder and cut it to size"
@@ -61,10 +67,61 @@ commands:
     deps: ["configs/stage2.cfg", "corpus/stage2", "training/stage1/model-best"]
     outputs: ["training/stage2/model-best"]
 
+  - name: teacher-stage1
+    help: "Train a base-size English teacher on Symlink"
+    script:
+      - 'python -m spacy_defx.training encoder "${vars.teacher}" corpus training/teacher/encoder'
+      - >-
+        python -m spacy train configs/stage1.cfg --output training/teacher/stage1 --gpu-id ${vars.gpu}
+        --paths.encoder training/teacher/encoder --paths.train corpus/stage1/train.spacy --paths.dev corpus/teacher/dev.spacy
+        --training.optimizer.learn_rate.initial_rate 0.00005 --training.optimizer.head_factor 30
+        --training.max_steps ${vars.teacher1_steps} --training.eval_frequency 300
+    deps: ["configs/stage1.cfg", "corpus/stage1", "corpus/teacher"]
+    outputs: ["training/teacher/stage1/model-last"]
+
+  - name: teacher-stage2
+    help: "Train the teacher on the English domain corpora"
+    script:
+      - >-
+        python -m spacy train configs/teacher.cfg --output training/teacher/stage2 --gpu-id ${vars.gpu}
+        --paths.train corpus/teacher/train.spacy --paths.dev corpus/teacher/dev.spacy
+        --training.max_steps ${vars.teacher2_steps}
+    deps: ["configs/teacher.cfg", "corpus/teacher", "training/teacher/stage1/model-last"]
+    outputs: ["training/teacher/stage2/model-last"]
+
+  - name: distil
+    help: "Add the teacher's answers on unlabelled text to a copy of stage 2's corpus"
+    script:
+      - >-
+        python -m spacy_defx.training distil training/teacher/stage2/model-last assets
+        corpus/stage2/train.spacy corpus/student --limit ${vars.limit}
+    deps: ["training/teacher/stage2/model-last", "corpus/stage2"]
+    outputs: ["corpus/student"]
+
+  - name: train-student
+    help: "Stage 2, for longer and with the teacher's answers"
+    script:
+      - >-
+        python -m spacy train configs/stage2.cfg --output training/stage2 --gpu-id ${vars.gpu}
+        --paths.train corpus/student --paths.dev corpus/stage2/dev.spacy
+        --training.max_steps ${vars.student_steps} --training.eval_frequency 1000
+    deps: ["configs/stage2.cfg", "corpus/student", "training/stage1/model-best"]
+    outputs: ["training/stage2/model-best"]
+
+  - name: train-stage3
+    help: "A short pass over the rest of Symlink"
+    script:
+      - >-
+        python -m spacy train configs/stage3.cfg --output training/stage3 --gpu-id ${vars.gpu}
+        --paths.train corpus/stage3/train.spacy --paths.dev corpus/stage2/dev.spacy
+        --training.max_steps ${vars.stage3_steps}
+    deps: ["configs/stage3.cfg", "corpus/stage3", "training/stage2/model-best"]
+    outputs: ["training/stage3/model-last"]
+
   - name: calibrate
     help: "Fit the definitions' scores to the validation set"
-    script: ["python -m spacy_defx.training calibrate training/stage2/model-best corpus/stage2/dev.spacy training/final"]
-    deps: ["training/stage2/model-best", "corpus/stage2"]
+    script: ["python -m spacy_defx.training calibrate training/stage3/model-last corpus/stage2/dev.spacy training/final"]
+    deps: ["training/stage3/model-last", "corpus/stage2"]
     outputs: ["training/final"]
 
   - name: evaluate

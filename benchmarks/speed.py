@@ -179,7 +179,7 @@ def scale(text: str, folder: Path) -> Rows:
 def training_step(encoder: str) -> Rows:
     """The plain loop runs the same modules on the same batches, already tokenized, with a trivial loss."""
     config = load_config(encoder, 100, "symbol_definer", ours("symbol_definer", "OnePassDefiner"))
-    nlp = spacy.util.load_model_from_config(config, auto_fill=True)
+    nlp = spacy.util.load_model_from_config(config.interpolate(), auto_fill=True)
     written = [record for record in datasets.written(Path("assets")) if "symbols" in record]
     docs = [record_to_doc(nlp, sentence) for record in written for sentence in datasets.split_sentences(record)]
     batches = list(batch_similar([Example(doc, doc) for doc in docs], 700))[:8]

@@ -56,6 +56,7 @@ _LEXEME = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _ABBREVIATIONS = set("eq eqs eqn eqns fig figs ref refs sec sect tab no al vs cf approx resp e g i dr mr ch".split())
+_BULLET = re.compile(r"[-*•]\s|・")
 _BREAK = Word(0, 0, "", Kind.MARK, False)
 _JAPANESE = (Kind.HIRAGANA, Kind.KATAKANA, Kind.KANJI)
 
@@ -107,7 +108,8 @@ def _prose(text: str, start: int, end: int) -> Iterator[Word | None]:
         group, lexeme = match.lastgroup, match[0]
         if group == "gap":
             new_cell = lexeme[0] == "\t" and "\n" not in lexeme
-            yield _BREAK if new_cell or (len(lexeme) > 1 and PARAGRAPH_BREAK.search(lexeme)) else None
+            new_item = "\n" in lexeme and _BULLET.match(text, match.end())
+            yield _BREAK if new_cell or new_item or (len(lexeme) > 1 and PARAGRAPH_BREAK.search(lexeme)) else None
         elif group == "stop":
             yield _BREAK
         elif group == "macro":

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ import torch
 from safetensors.torch import load, save
 from thinc.api import Model, PyTorchShim, get_torch_default_device
 from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from .encoder import Encoder, claim_listener
 from .heads import HEADS, Head
@@ -104,12 +106,22 @@ def _batches(jobs: Sequence[Job]) -> Iterator[list[int]]:
         yield batch
 
 
+@contextmanager
+def mixed_precision(device: torch.device) -> Iterator[None]:
+    """On a processor that multiplies in bfloat16, the encoder trains in it. Fused attention is slow in that type."""
+    if device.type == "cpu" and torch.is_grad_enabled() and torch.cpu.get_capabilities().get("avx512_bf16"):
+        with torch.autocast("cpu", torch.bfloat16), sdpa_kernel(SDPBackend.MATH):
+            yield
+    else:
+        yield
+
+
 def _run(module: Any, head: Head, jobs: Sequence[Job], grad_factor: float) -> list[Tensor]:
     tensor = partial(torch.as_tensor, device=module.device)
     ids = _stack([job.window.ids for job in jobs], module.config.pad_token_id or 0)
     mask = _stack([np.ones_like(job.window.ids) for job in jobs])
-    with torch.set_grad_enabled(grad_factor > 0):
-        pieces = module(input_ids=tensor(ids), attention_mask=tensor(mask))[0]
+    with torch.set_grad_enabled(grad_factor > 0), mixed_precision(module.device):
+        pieces = module(input_ids=tensor(ids), attention_mask=tensor(mask))[0].float()
     if pieces.requires_grad and grad_factor != 1:
         pieces.register_hook(partial(torch.mul, other=grad_factor))
     output = head(pieces, **{name: tensor(array) for name, array in head_inputs(jobs).items()})

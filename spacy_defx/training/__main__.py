@@ -1,6 +1,7 @@
 """The commands that `project.yml` runs."""
 
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from . import datasets, paper_splits
 from .calibrate import calibrate as fit_temperature
 from .convert import convert as write_corpora
 from .convert import write_split
+from .distil import answer, unlabelled
 from .encoder import prepare_encoder
 from .evaluate import evaluate as score_folder
 from .fetch import fetch as fetch_sources
@@ -41,6 +43,13 @@ def convert(assets: Path, corpus: Path, output: Path, limit: int = 0) -> None:
 def encoder(name: str, corpus: Path, output: Path, layers: int = 0, vocabulary: int = 0) -> None:
     texts = [doc.text for path in sorted(corpus.glob("stage*/train.spacy")) for doc in read_docs(path)]
     prepare_encoder(name, output, texts, layers, vocabulary)
+
+
+@app.command()
+def distil(teacher: Path, assets: Path, labelled: Path, output: Path, inserted: int = 4000, limit: int = 0) -> None:
+    answers = answer(spacy.load(teacher), unlabelled(assets, inserted)[: limit or None])
+    print(f"The teacher answered {write_split(output / 'distilled.spacy', answers)} sentences")
+    shutil.copy(labelled, output)
 
 
 @app.command()

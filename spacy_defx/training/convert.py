@@ -1,4 +1,4 @@
-"""Write the `.spacy` files of the two training stages, and the test records."""
+"""Write the `.spacy` files of the training stages, and the test records."""
 
 import random
 from collections.abc import Iterable
@@ -8,15 +8,21 @@ import spacy
 import srsly
 
 from ..corpus.docs import docs_bytes
-from . import datasets
+from . import datasets, templates
 from .datasets import Record
 
 REPLAY = 0.6  # the share of Symlink that stays in stage 2, so that other fields are not forgotten
+REVIEW = 0.2  # the share of stage 2 that joins the rest of Symlink in the last, short stage
+GENERATED = {"en": 1000, "ja": 800}  # sentences from templates
 TEST_SETS = ("symbols_en", "symbols_ja", "terms_en", "terms_ja")
 
 
 def _of(records: Iterable[Record], split: str) -> list[Record]:
     return [record for record in records if record.get("split", "train") == split]
+
+
+def _english_symbols(records: Iterable[Record]) -> list[Record]:
+    return [record for record in records if "symbols" in record and record.get("lang") != "ja"]
 
 
 def write_split(path: Path, records: Iterable[Record], limit: int = 0) -> int:
@@ -54,13 +60,18 @@ def convert(assets: Path, output: Path, own: list[Record], limit: int) -> None:
     written, written_dev = (written, []) if _of(domain, "dev") else hold_out(written)
     own, own_dev = hold_out(own) if own else ([], [])
     general = _of(symlink, "train")
-    replay = random.Random(0).sample(general, int(REPLAY * len(general)))
+    shuffled, replayed = random.Random(0).sample(general, len(general)), int(REPLAY * len(general))
+    generated = [r for lang, count in GENERATED.items() for r in templates.generate(assets / "templates", lang, count)]
+    stage2 = _of(domain, "train") + written + generated + shuffled[:replayed] + own
     dev = _of(domain, "dev") + written_dev
     splits = {
         "stage1/train": general or [record for record in written if "symbols" in record],
         "stage1/dev": [record for record in dev if "symbols" in record],
-        "stage2/train": _of(domain, "train") + written + replay + own,
+        "stage2/train": stage2,
         "stage2/dev": dev + own_dev,
+        "stage3/train": shuffled[replayed:] + random.Random(0).sample(stage2, int(REVIEW * len(stage2))),
+        "teacher/train": _english_symbols(_of(domain, "train") + written + generated[:300] + own),
+        "teacher/dev": _english_symbols(dev),
     }
     for name, records in splits.items():
         print(f"{output / name}.spacy: {write_split(output / f'{name}.spacy', records, limit)} sentences")
