@@ -16,7 +16,7 @@ vars:
   teacher: "deepset/roberta-base-squad2"  # for `rebuild`, as are the next three
   teacher1_steps: 301
   teacher2_steps: 601
-  student_steps: 6001
+  student_steps: 4001
   limit: 0  # for a trial run, keep only this many sentences of each corpus
 
 directories: ["assets", "configs", "corpus", "training", "metrics", "packages"]
@@ -24,7 +24,7 @@ directories: ["assets", "configs", "corpus", "training", "metrics", "packages"]
 workflows:
   all: [convert, encoder, train-stage1, train-stage2, train-stage3, calibrate, evaluate, package]
   rebuild:
-    [fetch, convert, teacher-stage1, teacher-stage2, distil, encoder, train-stage1, train-student, train-stage3, calibrate, evaluate, bundle]
+    [fetch, convert, teacher-stage1, teacher-stage2, distil, encoder, train-stage1, train-stage2, train-student, calibrate, evaluate, bundle]
   paper: [paper-splits, paper-stage1, paper-stage2]
 
 commands:
@@ -99,14 +99,19 @@ commands:
     outputs: ["corpus/student"]
 
   - name: train-student
-    help: "Stage 2, for longer and with the teacher's answers"
+    help: "Go on from stage 2 with the teacher's answers, and end with stage 3"
     script:
       - >-
-        python -m spacy train configs/stage2.cfg --output training/stage2 --gpu-id ${vars.gpu}
+        python -m spacy train configs/stage3.cfg --output training/student --gpu-id ${vars.gpu}
         --paths.train corpus/student --paths.dev corpus/stage2/dev.spacy
+        --training.optimizer.learn_rate.initial_rate 0.00013 --training.optimizer.learn_rate.warmup_steps 100
         --training.max_steps ${vars.student_steps} --training.eval_frequency 1000
-    deps: ["configs/stage2.cfg", "corpus/student", "training/stage1/model-best"]
-    outputs: ["training/stage2/model-best"]
+      - >-
+        python -m spacy train configs/stage3.cfg --output training/stage3 --gpu-id ${vars.gpu}
+        --paths.start training/student/model-last --paths.train corpus/stage3/train.spacy --paths.dev corpus/stage2/dev.spacy
+        --training.max_steps ${vars.stage3_steps}
+    deps: ["configs/stage3.cfg", "corpus/student", "corpus/stage3", "training/stage2/model-best"]
+    outputs: ["training/stage3/model-last"]
 
   - name: train-stage3
     help: "A short pass over the rest of Symlink"

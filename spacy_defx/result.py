@@ -47,7 +47,9 @@ class Result:
         before, after = self.text[max(0, start - 8) : start], self.text[end : end + 8]
         neighbours = [start - 1 - len(before) + len(before.rstrip("${ ")), end + len(after) - len(after.lstrip("$} "))]
         others = [self.source.place(at, at + 1) for at in neighbours if 0 <= at < len(self.text)]
-        whole = not any(other.file == place.file and place.start <= other.start < other.end <= place.end for other in others)
+        whole = not any(
+            other.file == place.file and place.start <= other.start < other.end <= place.end for other in others
+        )
         is_tex = "\\" in written and not re.search(r"[<`%\n]", written) and written.count("{") == written.count("}")
         return written if whole and is_tex else None
 

@@ -39,6 +39,7 @@ def _trace(module: torch.nn.Module, inputs: dict[str, torch.Tensor]) -> bytes:
             input_names=list(inputs),
             dynamic_axes=axes,
             do_constant_folding=False,
+            opset_version=20,
             dynamo=False,  # tracing takes a second or two, and needs no further package
         )
     return buffer.getvalue()
@@ -65,6 +66,26 @@ def _quantize(name: str, weight: np.ndarray, limit: int, transpose: bool) -> lis
     ]
 
 
+def _product(vectors: str, weight: str, output: str) -> list[Any]:
+    inputs = [vectors, weight + INTEGERS, weight + SCALES]
+    return [helper.make_node("DynamicQuantizeMatMul", inputs, [output], domain="com.microsoft")]
+
+
+def _product_by_piece(vectors: str, weight: str, output: str) -> list[Any]:
+    """In the feed-forward layers a few pieces have huge values, so each piece is scaled apart before rounding."""
+    axis, least, size, peak, scale, scaled, product = (f"{output}:{step}" for step in range(7))
+    return [
+        helper.make_node("Constant", [], [axis], value_ints=[-1]),
+        helper.make_node("Constant", [], [least], value_float=1e-6),
+        helper.make_node("Abs", [vectors], [size]),
+        helper.make_node("ReduceMax", [size, axis], [peak]),
+        helper.make_node("Add", [peak, least], [scale]),
+        helper.make_node("Div", [vectors, scale], [scaled]),
+        *_product(scaled, weight, product),
+        helper.make_node("Mul", [product, scale], [output]),
+    ]
+
+
 def export_encoder(module: Any) -> bytes:
     model = onnx.load_from_string(_trace(_Pieces(module), {"ids": torch.full((1, 7), 5)}))
     graph = model.graph
@@ -75,8 +96,8 @@ def export_encoder(module: Any) -> bytes:
     for node in graph.node:
         if node.op_type == "MatMul" and (name := transposed.get(node.input[1])):
             added[name] = _quantize(name, numpy_helper.to_array(weights[name]), MATRIX_LIMIT, transpose=True)
-            inputs = [node.input[0], name + INTEGERS, name + SCALES]
-            nodes.append(helper.make_node("DynamicQuantizeMatMul", inputs, node.output, domain="com.microsoft"))
+            feed_forward = len(set(weights[name].dims)) > 1
+            nodes += (_product_by_piece if feed_forward else _product)(node.input[0], name, node.output[0])
         elif node.op_type == "Gather" and node.input[0] == table:
             added[table] = _quantize(table, numpy_helper.to_array(weights[table]), TABLE_LIMIT, transpose=False)
             nodes += [

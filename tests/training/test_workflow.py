@@ -24,7 +24,9 @@ def test_project_run_all_without_the_public_corpora(tmp_path, tiny_encoder):
     shutil.copytree(ROOT / "assets", tmp_path / "assets", ignore=shutil.ignore_patterns("public"))
     srsly.write_jsonl(tmp_path / "own.jsonl", [OWN])
     settings = {"encoder": tiny_encoder(), "corpus": "own.jsonl", "limit": 30, "vocabulary": 30000}
-    settings |= dict.fromkeys(["stage1_steps", "stage2_steps", "stage3_steps"], 3) | dict.fromkeys(["stage1_eval", "stage2_eval"], 2)
+    settings |= dict.fromkeys(["stage1_steps", "stage2_steps", "stage3_steps"], 3) | dict.fromkeys(
+        ["stage1_eval", "stage2_eval"], 2
+    )
     command = [sys.executable, "-m", "spacy", "project", "run", "all", str(tmp_path)]
     command += [f"--vars.{name}={value}" for name, value in settings.items()]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"HF_HUB_OFFLINE": "1"})
