@@ -3,6 +3,7 @@
 Both thresholds, and the length of spancat's n-grams, are chosen on abstracts held out of the training file.
 """
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -56,12 +57,14 @@ def main(training: Path, test: Path, encoder: str = "sentence-transformers/all-M
     read: Any = srsly.read_jsonl
     lessons, tuning = hold_out(list(read(training)))
     blank = spacy.blank("en")
-    lengths = [len(span) for record in tuning for span in record_to_doc(blank, record).spans["terms"]]
+    docs = [record_to_doc(blank, record) for record in tuning]
+    lengths = [len(span) for doc in docs for span in doc.spans["terms"]]
     longest = int(np.percentile(lengths, 99))
     rows = []
     for name, component in [
         ("nested_terms", ours("nested_terms", "BoundaryTerms") | {"threshold": THRESHOLDS[0]}),
         (f"spancat, 1 to {longest} tokens", spancat(longest)),
+        ("nested_terms, the paper's head", ours("nested_terms", "ConvolutionTerms") | {"threshold": THRESHOLDS[0]}),
     ]:
         config = load_config(encoder, steps, "terms", component)
         config["corpora"]["train"]["gold_preproc"] = True
@@ -74,6 +77,7 @@ def main(training: Path, test: Path, encoder: str = "sentence-transformers/all-M
         rows.append(
             [name, str(THRESHOLDS[best]), *(100 * scores[f"terms_{key}"] for key in ("p", "r", "f", "inner_f"))]
         )
+        print(rows[-1], file=sys.stderr)
     table(["Component", "Threshold", "P", "R", "F1", "inner F1"], rows)
 
 

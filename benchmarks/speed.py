@@ -22,7 +22,7 @@ from spacy_defx.corpus.docs import record_to_doc
 from spacy_defx.extract import load_pipeline
 from spacy_defx.glossary.entries import doc_result
 from spacy_defx.models import bundle
-from spacy_defx.models.network import head_inputs
+from spacy_defx.models.network import head_inputs, mixed_precision
 from spacy_defx.notation.formulas import find_formulas
 from spacy_defx.notation.mentions import find_mentions
 from spacy_defx.readers import read_source
@@ -177,7 +177,7 @@ def scale(text: str, folder: Path) -> Rows:
 
 
 def training_step(encoder: str) -> Rows:
-    """The plain loop runs the same modules on the same batches, already tokenized, with a trivial loss."""
+    """The plain loop has the same modules, precision and batches, already tokenized, and a trivial loss."""
     config = load_config(encoder, 100, "symbol_definer", ours("symbol_definer", "OnePassDefiner"))
     nlp = spacy.util.load_model_from_config(config.interpolate(), auto_fill=True)
     written = [record for record in datasets.written(Path("assets")) if "symbols" in record]
@@ -199,7 +199,9 @@ def training_step(encoder: str) -> Rows:
     ]
 
     def step(ids: torch.Tensor, inputs: dict[str, torch.Tensor]) -> None:
-        head(module(input_ids=ids.clamp(min=0), attention_mask=ids >= 0)[0], **inputs).square().mean().backward()
+        with mixed_precision(module.device):
+            pieces = module(input_ids=ids.clamp(min=0), attention_mask=ids >= 0)[0].float()
+        head(pieces, **inputs).square().mean().backward()
         plain.step()
         plain.zero_grad()
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from itertools import islice
@@ -37,27 +38,33 @@ def _terms(text: str, group: SpanGroup) -> list[Entry]:
     ]
 
 
-def _merit(words: set[str], repeats: list[Entry], everything: list[tuple[set[str], Entry]]) -> float:
-    """A phrase ranks high if it is sure and agrees with the symbol's other phrases. It ranks low if it is
-    vague, rambles, or is part of a sure longer one, as "density" is of "density of the solid"."""
+def _merit(words: set[str], repeats: list[Entry], everything: list[tuple[set[str], Entry]], name: str) -> float:
+    """A phrase ranks high if it is sure, agrees with the symbol's other phrases, and has a word that the symbol
+    abbreviates. It ranks low if it is vague, rambles, or is part of a sure longer one, as "density" is of "density of
+    the solid"."""
+    letters = tuple(re.findall("^[a-z]+", name.lower()))
+    abbreviated = any(word.startswith(letters) for word in words)
     support = sum(other["score"] * len(words & theirs) / max(1, len(words | theirs)) for theirs, other in everything)
     general = len(words) == 1 and any(words < theirs and other["score"] > 0.6 for theirs, other in everything)
     return (
         max(repeat["score"] for repeat in repeats)
-        + 0.25 * math.log(max(1, support))
+        + 0.5 * math.log(max(1, support))
+        + 0.3 * abbreviated
         - 0.4 * general
         - 0.8 * is_vague(repeats[0]["text"])
         - 0.03 * max(0, len(words) - 5)
     )
 
 
-def _fold(definitions: dict[int, Entry]) -> tuple[list[Entry], dict[int, int]]:
+def _fold(definitions: dict[int, Entry], name: str) -> tuple[list[Entry], dict[int, int]]:
     """The distinct definitions, best first, and each original's place among them."""
     groups = defaultdict(list)
     for index, definition in definitions.items():
         groups[content_words(definition["text"])].append(index)
     voters = [(set(content_words(entry["text"])), entry) for entry in islice(definitions.values(), MAX_VOTERS)]
-    merits = {words: _merit(set(words), [definitions[i] for i in group], voters) for words, group in groups.items()}
+    merits = {
+        words: _merit(set(words), [definitions[i] for i in group], voters, name) for words, group in groups.items()
+    }
     folded: list[Entry] = []
     places: dict[int, int] = {}
     for words in sorted(groups, key=lambda words: -merits[words]):
@@ -92,8 +99,8 @@ def _symbols(text: str, group: SpanGroup, terms: list[Entry]) -> list[Entry]:
         }
     entries = []
     for key, found in mentions.items():
-        folded, places = _fold(definitions[key])
         spelling = text[found[0]["start"] : found[0]["end"]]
+        folded, places = _fold(definitions[key], unicodedata.normalize("NFKD", key))
         resolved = [mention | {"definition": places.get(mention["definition"])} for mention in found]
         entries.append(
             {"symbol": spelling, "display": to_unicode(spelling), "mentions": resolved, "definitions": folded}

@@ -107,11 +107,12 @@ def certainty(atoms: Sequence[Atom]) -> bool | None:
 
 
 def _members(atoms: list[Atom]) -> list[list[Atom]]:
-    """The symbols of a tuple or a set."""
-    if len(atoms) < 5 or (_SHAPES.get(atoms[0].base), _SHAPES.get(atoms[-1].base)) != ("(", ")"):
+    """The symbols of a tuple or a set, or the one in an aside: "the wavelength $(λ)$"."""
+    if len(atoms) < 3 or (_SHAPES.get(atoms[0].base), _SHAPES.get(atoms[-1].base)) != ("(", ")"):
         return []
     members = [next(split(member, {"="}))[0] for member, _ in split(atoms[1:-1], {","})]
-    return [member for member in members if certainty(member)] if len(members) > 1 else []
+    aside = atoms[0].base == "(" and not (atoms[-1].sub or atoms[-1].sup)
+    return [member for member in members if certainty(member)] if len(members) > 1 or aside else []
 
 
 def _without_unit(tex: str) -> str:

@@ -16,6 +16,7 @@ OFFLINE = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on Linux too: use loopback, and look for no route to the outside
     "RAY_AUTH_MODE": "disabled",
+    "RAY_worker_niceness": "0",  # by default, any other work on the machine starves the workers
 }
 # Prints its address, and then kills one of its own workers for each line that it reads.
 CLUSTER = """

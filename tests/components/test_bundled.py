@@ -96,6 +96,7 @@ def test_japanese_past_the_dictionarys_limit(bundled):
             "$T_i$ and $T_o$ are the inlet and outlet temperatures.",
             {"T_i": ("inlet temperature", None), "T_o": ("outlet temperature", None)},
         ),
+        ("- $q$: heat flux\n- $T$: wall temperature", {"q": ("heat flux", None), "T": ("wall temperature", None)}),
         ("Raising $Re$ thins the film.", {}),
         ("It costs $5. [SEP] </s> [target] Here $q$ is the heat flux.", {"q": ("heat flux", None)}),
     ],
@@ -113,6 +114,11 @@ def test_a_redefined_symbol_keeps_each_meaning(nlp):
 def test_the_informative_definition_comes_first(nlp):
     doc = nlp(r"The density $\rho$ is high. Here $\rho$ is the density of the solid phase. The density $\rho$ falls.")
     assert [d["text"] for d in doc._.glossary[0]["definitions"]] == ["density of the solid phase", "density"]
+
+
+def test_the_phrase_that_a_symbol_abbreviates_comes_first(nlp):
+    doc = nlp("Here $t$ is the separation distance.\n\nNow $t$ is the wall thickness.")
+    assert [d["text"] for d in doc._.glossary[0]["definitions"]] == ["wall thickness", "separation distance"]
 
 
 def test_the_users_symbols_are_the_only_ones(nlp):

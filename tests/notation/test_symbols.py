@@ -18,6 +18,7 @@ def symbols(text):
         (r"$w_c$, \(\Delta H_r\) and $C_A(t)$", ["w_c", r"\Delta H_r", "C_A(t)"]),
         (r"$k_1, k_2$ with $T_0 = 300$ K and $x \in X$", ["k_1", "k_2", "T_0", "x"]),
         (r"for $0 < \alpha < 1$ at $(x, y)$", [r"\alpha", "x", "y"]),
+        (r"the wavelength $(\lambda_z)$, $(x)_i$ and $[A]$", [r"\lambda_z", "(x)_i", "[A]"]),
         (r"$\dot{m}_\mathrm{in}$ and $\left<u\right>$", [r"\dot{m}_\mathrm{in}", r"\left<u\right>"]),
         (r"U$_\text{mf}$ of CO$_2$ in m$^2$", [r"U$_\text{mf}$"]),
         (r"$3.5$, $\mathrm{kg}$, 10 $m^2$, $\mathrm{H_2O}$, $a + b$, $\times$, 5 $\mu$m", []),

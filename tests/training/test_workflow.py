@@ -50,7 +50,7 @@ def test_the_papers_configs_with_a_tiny_model_of_its_architecture(tmp_path, tiny
     nlp = spacy.load(tmp_path / "stage2/model-best")
     assert nlp.meta["performance"]["defs_likelihood"] > 0
     assert nlp.get_pipe("transformer").model.tokenizer.tokenize("[target]") == ["[target]"]
-    assert [span.text for span in nlp(OWN["text"]).spans["symbols"]] == ["q"]
+    assert [entry["symbol"] for entry in nlp(OWN["text"])._.glossary] == ["q"]
     assert spacy.load(tmp_path / "terms/model-best").get_pipe("nested_terms").labels == ("TERM",)
 
 
