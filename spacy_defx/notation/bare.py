@@ -56,7 +56,7 @@ def _latin(word: str, before: str, after: str, has_tex: bool) -> bool | None:
     enumerated = re.search(r"(?:^|[\n.:;,]|\d|\band|Fig\S*)\s*\(?$", before) and after[:1] in (")", ".")
     if single and (enumerated or (word.isupper() and _INITIAL.match(after))):
         return False
-    if has_tex:
+    if has_tex or (single and word.isupper() and re.search(r"\b[A-Z]{2,}\s$", before)):  # a name, such as "OS X"
         return None
     if single:
         return (

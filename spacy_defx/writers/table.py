@@ -13,6 +13,7 @@ from ..result import Result
 from .cells import counted, visible, where
 
 HEADER = ("Symbol", "Definition", "Unit", "Where")
+DOUBTFUL = 0.5  # a definition that scores less is marked
 NARROWEST_TABLE = 50  # in a narrower window, the symbols are a list
 ALL_TERMS_UP_TO = 40
 BRANCHES = (12, 4, 2)  # how many terms a larger tree shows at each level
@@ -50,7 +51,12 @@ def _list(rows: list[tuple[str, ...]], width: int) -> Iterator[str]:
 
 def _document(result: Result, width: int) -> Iterator[str]:
     rows: list[tuple[str, ...]] = [
-        ("" if rank else symbol["display"], definition["text"], definition["unit"] or "", where(result, definition))
+        (
+            "" if rank else symbol["display"],
+            definition["text"] + " (?)" * (definition["score"] < DOUBTFUL),
+            definition["unit"] or "",
+            where(result, definition),
+        )
         for symbol in result.symbols
         for rank, definition in enumerate(symbol["definitions"])
     ]

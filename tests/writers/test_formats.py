@@ -55,6 +55,11 @@ def test_table(english, japanese):
     assert "速度 (2)\n└─ 切削速度 (2)  → 切削\n" in table
 
 
+def test_table_marks_a_doubtful_definition(english):
+    english.symbols[0]["definitions"][1]["score"] = 0.3
+    assert re.findall(r"(\w+) \(\?\)", output("table", english, width=80)) == ["charge"]
+
+
 @pytest.mark.parametrize("width", [8, 20, 49, 50, 51, 80])
 def test_table_wraps_and_loses_nothing(make, jumbled, width):
     phrase = "熱" * 70 + " " + "Z" * 90
