@@ -1,6 +1,7 @@
 """The `nested_terms` component."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from thinc.api import Model
 from ..errors import DefxError
 from ..models.network import Job
 from ..models.pieces import MARGIN, Splitter, Window
-from ..notation.formulas import find_formulas
+from ..notation.formulas import find_formulas, formula_at
 from ..notation.mentions import find_mentions
 from ..words import Kind, Word, covering, sentences
 from .base import EncoderPipe
@@ -31,17 +32,25 @@ class Term(NamedTuple):
     score: float
 
 
-def _sentences(text: str) -> Iterator[list[Word]]:
-    formulas = list(find_formulas(text))
-    for words in sentences(text, formulas, find_mentions(text, formulas)):
-        if any(word.kind < Kind.SYMBOL and word.kind not in (Kind.NUMBER, Kind.MARK) for word in words):
-            yield words
+class _Prose:
+    """A bare Latin symbol is no term, but it stays a word, because it may be part of one: "T cell", "V belt"."""
 
+    def __init__(self, text: str) -> None:
+        self.text, self.formulas = text, list(find_formulas(text))
+        mentions = find_mentions(text, self.formulas)
+        latin = (mention for mention in mentions if re.fullmatch("[A-Za-z0-9]+", text[mention.start : mention.end]))
+        self.letters = {mention[:2] for mention in latin if not formula_at(self.formulas, mention.start)}
+        self.mentions = [mention for mention in mentions if mention[:2] not in self.letters]
 
-def _jobs(splitter: Splitter, text: str) -> Iterator[Job]:
-    for words in _sentences(text):
-        for window in splitter.windows(words):
-            yield Job(window, np.zeros((1, len(window.words)), dtype=np.int64))
+    def sentences(self) -> Iterator[list[Word]]:
+        for words in sentences(self.text, self.formulas, self.mentions):
+            if any(word.kind < Kind.SYMBOL and word.kind not in (Kind.NUMBER, Kind.MARK) for word in words):
+                yield words
+
+    def jobs(self, splitter: Splitter) -> Iterator[Job]:
+        for words in self.sentences():
+            for window in splitter.windows(words):
+                yield Job(window, np.zeros((1, len(window.words)), dtype=np.int64))
 
 
 def _allowed(window: Window, max_length: int) -> np.ndarray:
@@ -119,7 +128,7 @@ class NestedTerms(EncoderPipe):
 
     def gold_lengths(self, reference: Doc) -> Iterator[int | None]:
         """Each gold term's length in words, or None where the words cannot represent it."""
-        found = list(_sentences(reference.text))
+        found = list(_Prose(reference.text).sentences())
         for span in reference.spans.get(self.spans_key, ()):
             words = next((w for w in found if w[0].start <= span.start_char < w[-1].end), [])
             exact = _exact(words, span.start_char, span.end_char)
@@ -151,17 +160,18 @@ class NestedTerms(EncoderPipe):
         engine = self.engine(docs)
         candidates: list[list[Term]] = [[] for _ in docs]
         work = (
-            (job, found)
-            for doc, found in zip(docs, candidates, strict=True)
-            for job in _jobs(engine.splitter, doc.text)
+            (job, (found, prose.letters))
+            for prose, found in zip((_Prose(doc.text) for doc in docs), candidates, strict=True)
+            for job in prose.jobs(engine.splitter)
         )
         cut_off, labels = np.log(self.threshold / (1 - self.threshold)), self.labels
-        for job, found, (logits,) in self.run(engine, work):
+        for job, (found, letters), (logits,) in self.run(engine, work):
             words, best = job.window.words, logits.max(2)
             for start, extra in np.argwhere((best > cut_off) & _allowed(job.window, best.shape[1])).tolist():
                 score = float(1 / (1 + np.exp(-best[start, extra])))
                 label = labels[logits[start, extra].argmax()]
-                found.append(Term(words[start].start, words[start + extra].end, label, score))
+                if (place := (words[start].start, words[start + extra].end)) not in letters:
+                    found.append(Term(*place, label, score))
         return [
             [t for cluster in _clusters(found) for t in _nest(cluster, self.outermost_only)] for found in candidates
         ]
@@ -178,7 +188,7 @@ class NestedTerms(EncoderPipe):
         if self.spans_key not in reference.spans:
             return
         limit = self.shim.sizes["max_length"]
-        for job in _jobs(splitter, reference.text):
+        for job in _Prose(reference.text).jobs(splitter):
             gold = np.zeros((len(job.window.words), limit, len(self.labels)), dtype=np.float32)
             for span in reference.spans[self.spans_key]:
                 if (label := span.label_ or DEFAULT_LABEL) not in self.labels:

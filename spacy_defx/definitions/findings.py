@@ -1,9 +1,8 @@
 """What `symbol_definer` knows about one text."""
 
-from bisect import bisect_right
 from typing import NamedTuple
 
-from ..notation.formulas import Formula
+from ..notation.formulas import Formula, formula_at
 from ..notation.mentions import Mention
 
 
@@ -25,5 +24,4 @@ class Findings(NamedTuple):
     definitions: list[Definition]
 
     def formula_at(self, offset: int) -> Formula | None:
-        index = bisect_right(self.formulas, offset, key=lambda formula: formula.start) - 1
-        return self.formulas[index] if index >= 0 and offset < self.formulas[index].end else None
+        return formula_at(self.formulas, offset)

@@ -1,6 +1,7 @@
 """Find the math in a text."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -71,3 +72,8 @@ def paragraphs(text: str) -> Iterator[tuple[int, int]]:
         yield start, gap.start()
         start = gap.end()
     yield start, len(text)
+
+
+def formula_at(formulas: list[Formula], offset: int) -> Formula | None:
+    index = bisect_right(formulas, offset, key=lambda formula: formula.start) - 1
+    return formulas[index] if index >= 0 and offset < formulas[index].end else None

@@ -150,6 +150,13 @@ def test_terms_that_cannot_be_learnt_are_reported(tiny_encoder, caplog):
     assert "of 2 gold terms" in caplog.text and "1 hold math or start or end inside a word" in caplog.text
 
 
+def test_a_bare_letter_may_be_part_of_a_term(tiny_encoder, caplog):
+    nlp = build(tiny_encoder(), "BoundaryTerms")
+    record = {"text": "Both human T cells and $x$ rays", "terms": [[11, 18], [23, 31]]}
+    nlp.initialize(lambda: examples(nlp, record))
+    assert "of 2 gold terms" in caplog.text and "1 hold math" in caplog.text
+
+
 def test_scorers(trained):
     def pair(gold, predicted):
         return [Example(*(record_to_doc(trained, record) for record in (predicted, gold)))]
