@@ -110,23 +110,25 @@ commands:
         python -m spacy train configs/stage3.cfg --output training/stage3 --gpu-id ${vars.gpu}
         --paths.start training/student/model-last --paths.train corpus/stage3/train.spacy --paths.dev corpus/stage2/dev.spacy
         --training.max_steps ${vars.stage3_steps}
+      - python -m spacy_defx.training average training/student/model-last training/stage3/model-last training/stage3/model-mean
     deps: ["configs/stage3.cfg", "corpus/student", "corpus/stage3", "training/stage2/model-best"]
-    outputs: ["training/stage3/model-last"]
+    outputs: ["training/stage3/model-mean"]
 
   - name: train-stage3
-    help: "A short pass over the rest of Symlink"
+    help: "A short pass over the rest of Symlink, averaged with its start"
     script:
       - >-
         python -m spacy train configs/stage3.cfg --output training/stage3 --gpu-id ${vars.gpu}
         --paths.train corpus/stage3/train.spacy --paths.dev corpus/stage2/dev.spacy
         --training.max_steps ${vars.stage3_steps}
+      - python -m spacy_defx.training average training/stage2/model-best training/stage3/model-last training/stage3/model-mean
     deps: ["configs/stage3.cfg", "corpus/stage3", "training/stage2/model-best"]
-    outputs: ["training/stage3/model-last"]
+    outputs: ["training/stage3/model-mean"]
 
   - name: calibrate
     help: "Fit the definitions' scores to the validation set"
-    script: ["python -m spacy_defx.training calibrate training/stage3/model-last corpus/stage2/dev.spacy training/final"]
-    deps: ["training/stage3/model-last", "corpus/stage2"]
+    script: ["python -m spacy_defx.training calibrate training/stage3/model-mean corpus/stage2/dev.spacy training/final"]
+    deps: ["training/stage3/model-mean", "corpus/stage2"]
     outputs: ["training/final"]
 
   - name: evaluate

@@ -13,6 +13,7 @@ from ..corpus.docs import read_docs
 from ..errors import DefxError
 from ..models import bundle as bundled
 from . import datasets, paper_splits
+from .average import average as average_weights
 from .calibrate import calibrate as fit_temperature
 from .convert import convert as write_corpora
 from .convert import write_split
@@ -50,6 +51,11 @@ def distil(teacher: Path, assets: Path, labelled: Path, output: Path, inserted: 
     answers = answer(spacy.load(teacher), unlabelled(assets, inserted)[: limit or None])
     print(f"The teacher answered {write_split(output / 'distilled.spacy', answers)} sentences")
     shutil.copy(labelled, output)
+
+
+@app.command()
+def average(first: Path, second: Path, output: Path) -> None:
+    average_weights(spacy.load(first), spacy.load(second)).to_disk(output)
 
 
 @app.command()
