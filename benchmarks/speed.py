@@ -105,22 +105,17 @@ def against_spancat(lang: str, text: str, encoder: str) -> Rows:
 
 
 def start_up(folder: Path) -> Rows:
-    def best(*arguments: Any) -> float:
-        return min(command(*arguments)[0] for _ in range(2))
-
     (short := folder / "short.txt").write_text(PARAGRAPH)
     blank = "import spacy; spacy.blank('en')"
     # Hiding our entry points stands for an environment without this package.
     hidden = "import catalogue as c; e = c.Registry._get_entry_points; "
     hidden += "c.Registry._get_entry_points = lambda s: [p for p in e(s) if 'spacy_defx' not in p.value]; "
-    with_us, without = best(sys.executable, "-c", blank), best(sys.executable, "-c", hidden + blank)
-    extract = best(*DEFX, "extract", short)
+    python = [[sys.executable, "-c", code] for code in (blank, hidden + blank, "pass")]
+    commands: list[list[Any]] = [*python, [*DEFX, "extract", short], [*DEFX, "--help"]]
+    rounds = [[command(*arguments)[0] for arguments in commands] for _ in range(4)]
+    with_us, without, nothing, extract, usage = map(min, zip(*rounds, strict=True))
     yield "`defx extract`, one paragraph", f"{extract:.1f} s against {with_us:.1f} s", f"{extract / with_us:.2f}×"
-    yield (
-        "`defx --help`",
-        "more than `python -c pass`",
-        f"{best(*DEFX, '--help') - best(sys.executable, '-c', 'pass'):.2f} s",
-    )
+    yield "`defx --help`", "more than `python -c pass`", f"{usage - nothing:.2f} s"
     yield '`spacy.blank("en")`', f"{with_us:.2f} s against {without:.2f} s", f"{with_us / without:.2f}×"
 
 
@@ -185,7 +180,7 @@ def training_step(encoder: str) -> Rows:
     batches = list(batch_similar([Example(doc, doc) for doc in docs], 700))[:8]
     optimizer = nlp.initialize(lambda: batches[0])
     nlp.update(batches[0], sgd=optimizer)
-    mine = seconds(lambda: [nlp.update(batch, sgd=optimizer) for batch in batches])
+    mine = seconds(lambda: [nlp.update(batch, sgd=optimizer) for batch in batches], 3)
     pipe: Any = nlp.get_pipe("symbol_definer")
     module, head = pipe.encoder.module, pipe.shim.head
     plain = torch.optim.AdamW([p for p in (*module.parameters(), *head.parameters()) if p.requires_grad], fused=True)
@@ -206,7 +201,7 @@ def training_step(encoder: str) -> Rows:
         plain.zero_grad()
 
     step(*tensors[0])
-    theirs = seconds(lambda: [step(*batch) for batch in tensors])  # type: ignore[func-returns-value]
+    theirs = seconds(lambda: [step(*batch) for batch in tensors], 3)  # type: ignore[func-returns-value]
     yield "a training step", f"{mine / 8:.2f} s against plain PyTorch's {theirs / 8:.2f} s", f"{mine / theirs:.2f}×"
 
 

@@ -32,3 +32,9 @@ def content_words(phrase: str) -> tuple[str, ...]:
 def is_vague(phrase: str) -> bool:
     """Whether a phrase says only what kind of mathematical object a symbol is."""
     return set(content_words(phrase)) <= _VAGUE
+
+
+def head_word(phrase: str) -> str:
+    """What a phrase is a kind of: "density" for "gas density of the upwind compartment"."""
+    words = content_words(re.split(r" (?:of|in|on|at|to|for|by|with|from|per|that|which|between) ", phrase)[0])
+    return words[-1] if words else ""

@@ -4,13 +4,13 @@ import math
 import re
 import unicodedata
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import islice
 from typing import Any
 
 from spacy.tokens import Doc, SpanGroup
 
-from ..definitions.phrases import content_words, is_vague
+from ..definitions.phrases import content_words, head_word, is_vague
 from ..notation.spelling import clean_prose, symbol_key, to_unicode
 from ..result import Result
 from ..source import Source
@@ -40,12 +40,13 @@ def _terms(text: str, group: SpanGroup) -> list[Entry]:
 
 def _merit(words: set[str], repeats: list[Entry], everything: list[tuple[set[str], Entry]], name: str) -> float:
     """A phrase ranks high if it is sure, agrees with the symbol's other phrases, and has a word that the symbol
-    abbreviates. It ranks low if it is vague, rambles, or is part of a sure longer one, as "density" is of "density of
-    the solid"."""
+    abbreviates. It ranks low if it is vague, rambles, or is the head of a sure longer one, as "density" is of
+    "density of the solid"."""
     letters = tuple(re.findall("^[a-z]+", name.lower()))
     abbreviated = any(word.startswith(letters) for word in words)
     support = sum(other["score"] * len(words & theirs) / max(1, len(words | theirs)) for theirs, other in everything)
-    general = len(words) == 1 and any(words < theirs and other["score"] > 0.6 for theirs, other in everything)
+    longer = (other["text"] for theirs, other in everything if words < theirs and other["score"] > 0.6)
+    general = len(words) == 1 and any(head_word(phrase) in words for phrase in longer)
     return (
         max(repeat["score"] for repeat in repeats)
         + 0.5 * math.log(max(1, support))
@@ -56,15 +57,19 @@ def _merit(words: set[str], repeats: list[Entry], everything: list[tuple[set[str
     )
 
 
-def _fold(definitions: dict[int, Entry], name: str) -> tuple[list[Entry], dict[int, int]]:
-    """The distinct definitions, best first, and each original's place among them."""
+def _fold(definitions: dict[int, Entry], name: str, uses: Counter[int]) -> tuple[list[Entry], dict[int, int]]:
+    """The distinct definitions, best first, and each original's place among them. `uses` counts the mentions at which
+    each is in force."""
     groups = defaultdict(list)
     for index, definition in definitions.items():
         groups[content_words(definition["text"])].append(index)
     voters = [(set(content_words(entry["text"])), entry) for entry in islice(definitions.values(), MAX_VOTERS)]
+    total = uses.total()
     merits = {
         words: _merit(set(words), [definitions[i] for i in group], voters, name) for words, group in groups.items()
     }
+    for words, group in groups.items():
+        merits[words] += 0.3 * sum(uses[index] for index in group) / total
     folded: list[Entry] = []
     places: dict[int, int] = {}
     for words in sorted(groups, key=lambda words: -merits[words]):
@@ -100,7 +105,8 @@ def _symbols(text: str, group: SpanGroup, terms: list[Entry]) -> list[Entry]:
     entries = []
     for key, found in mentions.items():
         spelling = text[found[0]["start"] : found[0]["end"]]
-        folded, places = _fold(definitions[key], unicodedata.normalize("NFKD", key))
+        uses = Counter(mention["definition"] for mention in found)
+        folded, places = _fold(definitions[key], unicodedata.normalize("NFKD", key), uses)
         resolved = [mention | {"definition": places.get(mention["definition"])} for mention in found]
         entries.append(
             {"symbol": spelling, "display": to_unicode(spelling), "mentions": resolved, "definitions": folded}

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from ..words import Kind, Word
 
 MAX_WORDS = 192
-MAX_PIECES = 510
+MAX_PIECES = 128  # training has few longer sentences, and answers at later positions are unreliable
 MARGIN = 40  # words of context on each side of a cut
 SHAPES = len(Kind) * 8
 HASHES = 4096
