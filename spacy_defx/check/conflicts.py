@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..definitions.phrases import content_words, is_vague
+from ..definitions.phrases import content_words, head_word, is_vague
 from ..result import Result
 from .layout import Layout
 
@@ -18,11 +18,18 @@ _STATES = re.compile(
     r"(?:(?:now\s+|here\s+)?(?:is|be|denotes?|represents?|stands\s+for)\s+(?:now\s+)?(?:the\s+)?|[はを][、，]?\s*)"
 )
 _APPOSES = re.compile(r",?[\s~]*\(?(?:\$|\\\()?")
+_LISTS_MORE = re.compile(r"(?:\$|\\\))?(?:,|,?\sand)\s(?:\$|\\\()")
+_EQUATED = re.compile(
+    r",?\s\(?(?:(?:which|that)\sis\s)?(?:(?:approximated|estimated|given|taken|(?:also\s)?known)\s(?:by|as)"
+    r"|equal\sto|(?:also\s)?called|i\.e\.,?|or)\s([^.,;$\n]+)"
+)
 # Words that say what is done with a quantity, not which one it is.
 _ROLES = set(
     "total local mean average initial final current previous next first second last reference actual effective optimal "
     "maximum minimum desired required estimated measured predicted computed following above resulting fixed index "
-    "objective data field point state property measure estimate limit target loop step derivative product sum".split()
+    "objective data field point state property measure estimate limit target loop step derivative product sum "
+    "input output control controlled manipulated decision signal response system model design aforementioned "
+    "corresponding respective".split()
 )
 _SYNONYMS = (
     "velocity speed",
@@ -58,12 +65,14 @@ def _stems(phrase: str) -> set[str]:
     return stems | set(re.findall("[一-龥]", "".join(words)))
 
 
-def _is_firm(text: str, symbol: Entry, definition: Entry) -> bool:
+def is_firm(text: str, symbol: Entry, definition: Entry) -> bool:
     """Whether both the score and the wording say that a phrase defines the symbol."""
     mention = symbol["mentions"][definition["mention"]]
     if _STATES.fullmatch(text, mention["end"], definition["start"]):
         return bool(definition["score"] >= STATED)
     if re.search(r"_[^\W\d]{2}", symbol["display"]):  # a word as subscript fixes the meaning, whatever noun precedes
+        return False
+    if _LISTS_MORE.match(text, mention["end"]):  # the noun is the role of the whole list
         return False
     determined = re.search(
         r"(?:\b[Tt]he\s+|[^\x00-\x7f])$", text[max(0, definition["start"] - 6) : definition["start"]]
@@ -73,12 +82,20 @@ def _is_firm(text: str, symbol: Entry, definition: Entry) -> bool:
     )
 
 
-def _differ(first: Entry, second: Entry, definitions: list[Entry]) -> bool:
-    """Not if the two share a word or a unit, or if a third definition has words of both."""
+def _glossed(text: str, definition: Entry) -> str:
+    """A definition with what the text goes on to equate it with."""
+    equated = _EQUATED.match(text, definition["end"])
+    return f"{definition['text']} {equated[1] if equated else ''}"
+
+
+def _differ(text: str, first: Entry, second: Entry, definitions: list[Entry]) -> bool:
+    """Not if the two share a word, a head noun or a unit, or if one definition has words of both."""
+    if head_word(first["text"]) == head_word(second["text"]) not in ("", "number", "constant"):
+        return False
     one, other = _stems(first["text"]), _stems(second["text"])
     if not one or not other or (first["unit"] and first["unit"] == second["unit"]):
         return False
-    bridges = (_stems(definition["text"]) for definition in definitions if definition["score"] >= STATED)
+    bridges = (_stems(_glossed(text, definition)) for definition in definitions if definition["score"] >= STATED)
     return not any(stems & one and stems & other for stems in bridges)
 
 
@@ -87,10 +104,8 @@ def find_conflicts(result: Result, layout: Layout) -> Iterator[tuple[str, Entry,
     for symbol in result.symbols:
         if symbol["display"] in ("i", "j"):
             continue
-        firm = [
-            d for d in symbol["definitions"] if _is_firm(result.text, symbol, d) and not layout.is_aside(d["start"])
-        ]
+        firm = [d for d in symbol["definitions"] if is_firm(result.text, symbol, d) and not layout.is_aside(d["start"])]
         firm.sort(key=lambda definition: definition["start"])
         pairs = ((first, second) for index, second in enumerate(firm) for first in firm[:index])
-        if pair := next((pair for pair in pairs if _differ(*pair, symbol["definitions"])), None):
+        if pair := next((pair for pair in pairs if _differ(result.text, *pair, symbol["definitions"])), None):
             yield symbol["display"], *pair

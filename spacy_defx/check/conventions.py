@@ -54,7 +54,8 @@ class Conventions:
             return True
         if name in "dDδ" and not atom.sub and (letter.after[:1].isalpha() or letter.after in ("/", "(", "[")):
             return True
-        if (name in _FUNCTIONS and letter.after == "(") or (name in "δε" and len(atom.sub) > 1 and not labelled):
+        is_function = name in _FUNCTIONS or "SCRIPT" in unicodedata.name(atom.base[0])
+        if (is_function and letter.after in ("(", "[")) or (name in "δε" and len(atom.sub) > 1 and not labelled):
             return True
         if name in _COORDINATES and not labelled:
             together = name in "xyz" and len(self._seen & set("xyz")) > 1

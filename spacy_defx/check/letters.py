@@ -12,7 +12,11 @@ from ..notation.units import is_unit
 
 _QUOTIENT = re.compile(r"\\(?:[dtsc]?frac|nicefrac|sqrt)(?![A-Za-z])")
 _ROW_BREAK = re.compile(r"\\q?quad\b|\\begin\{\w*cases\}|\\text\w*\s*\{\s*(?:and|where|with)\s*\}")
-_NOT_MATH = re.compile(r":label:.*|\\\\\[[^\[\]]*\]|\\begin\{\w+\*?\}\s*(?:\[\w\]|\{[lcr|\d ]+\})")
+_COLUMNS = r"\{(?:[lcr|\d *]|[@pmb]?\{[^{}]*\})++\}"
+_NOT_MATH = re.compile(
+    rf":label:.*|\\\\\[[^\[\]]*\]|\\begin\{{array\}}\s*(?:\[\w\]\s*)?{_COLUMNS}"
+    r"|\\begin\{\w+\*?\}\s*(?:\[\w\]|\{[lcr|\d ]+\})"
+)
 _GROUPS = re.compile(r"\*?(?:\s*\[[^\[\]]*\])?(?:\s*\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\})*+\})*+")
 _EQUALS = set("=≡≔≜≈≃:")
 _LETTER = re.compile("[A-Za-zΑ-ω]")
@@ -115,11 +119,9 @@ def _alone(side: list[Atom]) -> list[Atom]:
 
 
 def _subjects(row: list[Atom]) -> Iterator[Atom]:
-    """The symbols that an equation defines: each stands alone on its side, and equals more than a number."""
-    sides = list(split(row, RELATIONS))
-    for (left, sign), (right, _) in pairwise(sides):
-        is_number = not any(atom.kind in "lmf" for atom in right) and sum(atom.kind == "u" for atom in right) < 5
-        if sign in _EQUALS and not (is_number and len(sides) == 2):
+    """The symbols that an equation defines: each stands alone on its side, and equals a value or an expression."""
+    for (left, sign), (right, _) in pairwise(split(row, RELATIONS)):
+        if sign in _EQUALS:
             yield from _alone(left)
         if sign in "≡≜":
             yield from _alone(right)

@@ -8,21 +8,42 @@ from typing import Any, NamedTuple
 
 from ..definitions.phrases import content_words, is_vague
 from ..result import Result
+from .conflicts import is_firm
 from .layout import Layout
 from .uses import MAX_OPERANDS, Use, find_uses
 
 POSSIBLE = 0.2  # a definition with this score keeps a symbol from being reported
-LIKELY = 0.5  # and one with this score is quoted as the symbol's late definition
+SURE = 0.8  # and a plainly worded one with this score is quoted as the symbol's late definition
+FAR = 1500  # characters between a use and a definition that comes too late
+NEAR = 500  # characters around a use that may explain it without naming it
 _POINTS_AHEAD = re.compile(
     r"\b(?:defined|given|described|explained|introduced|listed|discussed)\s(?:\w+\s)?(?:below|later|in (?:the )?"
     r"(?:next|following|sec|tab|app|chap))|後述",
     re.IGNORECASE,
 )
 
+_COLLECTIVE = re.compile(
+    r"\b(?:(?:all(?: the)?|other|remaining) (?:terms|symbols|variables|quantities|parameters|coefficients|constants)"
+    r"\b[^.]{0,60}\b(?:are|denote|represent)\b|(?:usual|standard|customary) (?:meaning|notation))",
+    re.IGNORECASE,
+)
+_USUAL_NAMES = {
+    "μ": "mean|viscosity|friction|chemical potential",
+    "σ": "standard deviation|variance|stress|surface tension",
+    "ρ": "density",
+    "ε": "strain|emissivity|porosity",
+    "λ": "wavelength|eigenvalue",
+    "τ": "shear stress|time constant",
+    "η": "efficiency|viscosity",
+    "ν": "viscosity|poisson",
+    "ω": "angular (?:frequency|velocity)|vorticity",
+    "θ": "angle",
+}
+
 
 class _Explanation(NamedTuple):
     use: Use
-    definition: dict[str, Any] | None = None  # None if only the wording or an equation suggests one
+    definition: dict[str, Any] | None = None  # None unless it is sure
 
 
 def _explanations(result: Result, layout: Layout, uses: list[Use]) -> Iterator[_Explanation]:
@@ -35,7 +56,8 @@ def _explanations(result: Result, layout: Layout, uses: list[Use]) -> Iterator[_
             has_arguments = "(" in symbol["display"][:8] and "/" not in symbol["display"]
             if len(inside) <= MAX_OPERANDS or has_arguments:
                 is_own = len(inside) == 1 or has_arguments
-                yield from (_Explanation(use, definition if is_own and use is inside[0] else None) for use in inside)
+                sure = is_own and definition["score"] >= SURE and is_firm(result.text, symbol, definition)
+                yield from (_Explanation(use, definition if sure and use is inside[0] else None) for use in inside)
 
 
 def _is_variant(use: Use, other: Use, labels: set[str]) -> bool:
@@ -43,16 +65,31 @@ def _is_variant(use: Use, other: Use, labels: set[str]) -> bool:
     return not other.label or len(use.label) != 1 or use.label in labels or use.label in other.label
 
 
-def _late_definition(use: Use, explanations: list[_Explanation], layout: Layout) -> dict[str, Any] | None:
+def _is_implied(text: str, use: Use) -> bool:
+    """Whether the prose nearby has a Greek letter's usual name, or explains the remaining symbols all at once."""
+    name = _USUAL_NAMES.get(use.letter)
+    named = name and re.search(rf"\b(?:{name})s?\b", text[max(0, use.start - NEAR) : use.start + NEAR], re.IGNORECASE)
+    return bool(named or _COLLECTIVE.search(text, use.start, use.start + NEAR))
+
+
+def _is_out_of_scope(text: str, use: Use, definition: dict[str, Any]) -> bool:
+    """Whether a definition belongs to a thing, as in "length of the pipe", that the text near the use is not about."""
+    owner = set(content_words(definition["text"].partition(" of the ")[2]))
+    return bool(owner) and owner.isdisjoint(content_words(text[max(0, use.start - FAR) : use.start + FAR]))
+
+
+def _late_definition(text: str, use: Use, explanations: list[_Explanation], layout: Layout) -> dict[str, Any] | None:
     first = min(explanation.use.start for explanation in explanations)
-    if not layout.paragraphs_between(use.start, first) or _POINTS_AHEAD.search(layout.paragraph(use.start)):
+    if first - use.start < FAR or not layout.paragraphs_between(use.start, first):
+        return None
+    if _POINTS_AHEAD.search(layout.paragraph(use.start)):
         return None
     if any(layout.is_nomenclature(explanation.use.start) for explanation in explanations):
         return None
-    own = [d for other, d in explanations if d and other.display == use.display and d["score"] >= LIKELY]
+    own = [d for other, d in explanations if d and other.display == use.display]
     definition = min((d for d in own if not is_vague(d["text"])), key=lambda d: d["start"], default=None)
     named = definition and set(content_words(definition["text"])) <= set(content_words(layout.paragraph(use.start)))
-    return None if named else definition
+    return None if not definition or named or _is_out_of_scope(text, use, definition) else definition
 
 
 def find_missing(result: Result, layout: Layout) -> Iterator[tuple[Use, dict[str, Any] | None]]:
@@ -70,9 +107,10 @@ def find_missing(result: Result, layout: Layout) -> Iterator[tuple[Use, dict[str
             continue
         explanations = [e for e in by_letter[use.letter] if _is_variant(use, e.use, labels)]
         if not explanations:
-            yield use, None
+            if not _is_implied(result.text, use):
+                yield use, None
         elif layout.is_heading(use.start):
             continue
-        elif definition := _late_definition(use, explanations, layout):
+        elif definition := _late_definition(result.text, use, explanations, layout):
             yield use, definition
         seen[use.letter].append(use)

@@ -13,9 +13,11 @@ from ..result import Result
 from .conventions import INDICES, Conventions
 from .layout import Layout
 from .letters import Letter, find_letters, plain, read_formula
-from .wording import may_define
+from .wording import is_attribute, may_define
 
 MAX_OPERANDS = 2  # "the aspect ratio L/D" explains both letters; "the term kA/L" explains none
+_LOOKALIKES = str.maketrans("ɛɑɣɸɩ", "εαγφι")
+_LONE_LOOKALIKE = re.compile(rf"(?<!\w)[{''.join(map(chr, _LOOKALIKES))}](?!\w)")
 _ACRONYM = re.compile(r"\b[A-Z]{2}\b")
 _IN_SERIES = re.compile(r"(?:[\s~,、，と・/]|and|or|および|及び|\.\.\.|…|[(\[][^()\[\]]{1,20}[)\]]){0,12}")
 _BEFORE_UNIT = re.compile(r"(?:\d\$?[\s~]?|[°/]|\bin\s|\[)$")
@@ -45,8 +47,9 @@ class _Piece(NamedTuple):
 
 
 def _pieces(result: Result, layout: Layout) -> list[_Piece]:
-    text = result.text
-    mentions = [(m["start"], m["end"]) for symbol in result.symbols for m in symbol["mentions"]]
+    text = result.text.translate(_LOOKALIKES)
+    mentions = {(m["start"], m["end"]) for symbol in result.symbols for m in symbol["mentions"]}
+    mentions |= {match.span() for match in _LONE_LOOKALIKE.finditer(result.text)}
     pieces = [_Piece(a, b, a, symbol_key(text[a:b]), bare=True) for a, b in mentions if not layout.in_formula(a)]
     for start, left, right, end, display in layout.formulas:
         if not re.match(r"\s*(?:\{\})?[_^]", text[left:right]):  # the scripts of a word, as in CO$_2$
@@ -84,7 +87,7 @@ def _display(atom: Atom) -> str:
 
 
 def _label(atom: Atom) -> str:
-    parts = render(atom.sub).split(",")
+    parts = "".join(map(plain, render(atom.sub))).split(",")
     return "".join(c for part in parts if set(filter(str.isalpha, part)) - set(INDICES) for c in part if c.isalpha())
 
 
@@ -98,6 +101,8 @@ def _names(result: Result, layout: Layout) -> set[str]:
 
 def _named(letters: list[Letter]) -> list[Letter]:
     """The letters that words about a formula are about: those before a relation, unless they form a long expression."""
+    if len(letters) == 2 and (letters[1].before, letters[1].after) == ("=", ""):  # "let z = h denote the top"
+        return letters
     named = [letter for letter in letters if letter.leads or {letter.before, letter.after} <= RELATIONS]
     operands = [letter for letter in named if letter.atom.base not in "dΔ" and "," not in (letter.before, letter.after)]
     return named if len(operands) <= MAX_OPERANDS else []
@@ -122,6 +127,7 @@ def find_uses(result: Result, layout: Layout) -> list[Use]:
             worded = _is_worded(text, piece, run, letters)
             named = {letter.atom.start for letter in _named(letters)} if worded else set()
             doubtful = _is_doubtful(text, piece, bool(layout.formulas))
+            doubtful |= not piece.display and is_attribute(text, run[-1].start, run[-1].end)
             for letter in letters:
                 atom = letter.atom
                 start = piece.start if piece.bare else piece.left + atom.start

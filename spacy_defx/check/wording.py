@@ -26,7 +26,8 @@ _INTRODUCES = re.compile(
     r"|\b(?:where|here|let)\b[^.]*(?:[,;]|\band)|\ban? (?:\w+ )?(?!function|value|\w+e?ase)\w+ of"
     r"|\b(?:denot|defin|represent|writ|introduc|label|designat|indicat|symboli[sz]|refer|express|know|index|describ"
     r"|characteri[sz]|quantif|parametr|parameteri)\w*(?:[^.$]{0,60}\b(?:by|as|with))?|\b(?:given|measured) (?:by|as)"
-    r"|\b[Tt]he [^.,$]{3,60} (?:is|are|be)|[(\[（]|\)[,:]?|ここ[でに][、，]?|ただし[、，]?|[一-龥ァ-ー][、，]?)\s*$",
+    r"|\b[Tt]he [^.,$]{3,60} (?:is|are|be)|[(\[（]|\)[,:]?"
+    r"|ここ[でに][、，]?|ただし[、，]?|[一-龥ァ-ー][、，]?)[\s‘“]*$",
     re.IGNORECASE,
 )
 _GIVES_VALUE = re.compile(
@@ -48,6 +49,18 @@ _NAMED_AFTER = re.compile(
     r"|parameter|coefficient|constant|term|operator|norm|model|method|distribution|test|space|point|particle|ray)"
 )
 _COUNTS = re.compile(r"\s(?:[a-z]+\s)?[a-z]{2,}[^\Wsiu]s\b")
+_ATTRIBUTE = re.compile(
+    r"[ ~-](?!(?:can|could|may|might|must|shall|should|will|would|had|did|do|being|been|after|before|along|across|where"
+    r"|during|throughout|around|alone|itself|\w+(?:[^\Wsiu]s|ed|ly))\b)([a-z]{3,})\b"
+)
+
+
+def is_attribute(text: str, start: int, end: int) -> bool:
+    """Whether `text[start:end]` qualifies the noun after it, as in "α particle" or "a 2D mesh"."""
+    noun = _ATTRIBUTE.match(text, end)
+    lone = len(re.findall(r"\\?[^\W_]+", text[start:end])) == 1
+    article = re.search(r"\b[Aa]n?\s$", text[max(0, start - 4) : start])
+    return bool(noun and noun[1] not in _NO_NAME and (lone or article))
 
 
 def _follows_name(before: str, after: str) -> bool:

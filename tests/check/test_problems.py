@@ -12,7 +12,8 @@ from spacy_defx.notation.spelling import to_unicode
 from spacy_defx.readers import read_source
 from spacy_defx.result import Result
 
-FILLER = "\n\nThe rig ran for a week.\n\nNothing broke.\n\n"
+PROSE = "The rig ran for a week. " * 70
+FILLER = f"\n\n{PROSE}\n\nNothing broke.\n\n"
 FLUX = "Here $q$ is the heat flux. "
 
 
@@ -47,7 +48,7 @@ def printed(path, *phrases):
     [
         (r"The loss depends strongly on $\beta$. Raising $\beta$ helps.", "β"),
         (r"In practice, $\gamma$ is small.", "γ"),
-        (r"We set $\gamma = 0.3$ throughout.", "γ"),
+        (r"We keep $\gamma > 0.3$ throughout.", "γ"),
         (r"We plot $w$ against time.", "w"),
         ("The loss depends strongly on β.", "β"),
         (r"この結果は $\beta$ に依存する。", "β"),
@@ -77,6 +78,10 @@ def test_undefined_symbols_are_reported_once(text, symbols):
         r"q = \mystery{w}{\alpha} + \enigma",
         r"q' + q_0 + q_{j+1}^2 + \bar{q} + \mathbf{q} + q_\text{max} = 0",
         r"KE = q Re",
+        r"w = \begin{cases} 0 & q < 1 \\ 1 & q > 1 \end{cases}",
+        r"q = a_1 \kappa, \quad a_1 = 0.3, \quad \kappa = 0.4",
+        r"q = \begin{array}{*{20}c} 1 \\ 2 \end{array}",
+        r"q \sim \mathcal{N}(0, 1)",
         r"q = 5\,W/m^2",
         r"q = 3 \text{ if it rains, and else } erf(q)",
         r"CH_4 + 2 O_2 \rightarrow CO_2 + 2 H_2O",
@@ -99,6 +104,14 @@ def test_conventional_notation_needs_no_definition(tex):
         r"The drag of the plate was set to $\mu = 0.2$.",
         r"It is 5 $\mu$m thick, in $m^2$ of CO$_2$, with $p < 0.05$, so $R^2 = 0.9$.",
         "We get $$2 a = 1$$\n\n$a$ plate length",
+        r"We get $$1 = 2 \varepsilon$$ for a small parameter ɛ.",
+        "It is cured by α or β irradiation.",
+        "It has a $3L_w$ recovery zone.",
+        "Let $z=h$ denote the top.",
+        "Levels are represented by ‘$W$’.",
+        r"We add twice the standard deviation to the mean: $$\mu + 2 \sigma < 1$$",
+        "We get $$1 = a + 2 b$$ and all the terms are fitted.",
+        r"With the weights $A_n$, $$1 = 2 \mathbf{A}_{\mathbf{j}}$$ holds.",
         r"板の厚さを $w$ とする。",
     ],
 )
@@ -130,6 +143,27 @@ def test_definitions_that_come_in_time(text):
     assert found(text, "conductivity") == []
 
 
+def test_a_late_definition_is_far_sure_and_about_the_same_thing():
+    use = "The loss grows with $k$."
+    assert found(f"{use}\n\nNothing broke.\n\nHere $k$ is the conductivity.", "conductivity") == []
+    assert found(f"{use}{FILLER}Here $k$ is the conductivity.", "conductivity", score=0.6) == []
+    assert found(f"{use}{FILLER}The conductivity rises, and so does $k$.", "conductivity") == []
+    late = f"{use}{FILLER}Here $k$ is the roughness of the pipe."
+    assert found(late, "roughness of the pipe") == []
+    assert found(f"Take a pipe. {late}", "roughness of the pipe") == [("early", "k")]
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("We log the plant readings ($w$, $w_1$).", "plant readings"),
+        ("Here $w$ is the sink strength, approximated by the leak rate.", "sink strength"),
+    ],
+)
+def test_shared_roles_and_approximations_do_not_conflict(text, phrase):
+    assert found(f"Here $w$ is the leak rate.{FILLER}{text}", "leak rate", phrase) == []
+
+
 def test_conflict():
     text = f"Here $k$ is the thermal conductivity.{FILLER}The rate constant $k$ is fitted."
     phrases = ["thermal conductivity", "rate constant"]
@@ -146,6 +180,8 @@ def test_conflict():
         ("flow velocity", "speed"),
         ("stiffness", "unknown parameter"),
         ("conductivity", "initial value"),
+        ("conductivity", "control signal"),
+        ("damping factor", "attenuation factor"),
         ("gas load", "liquid holdup", "holdup under load"),
     ],
 )
@@ -215,7 +251,7 @@ def test_with_the_bundled_model():
         r"The flux is $$q = k \Delta T / L$$ where $q$ is the heat flux, $k$ is the thermal conductivity and $T$ is "
         "the temperature.",
         r"The result depends strongly on $\beta$. It also rises with $\rho$.",
-        "The rig ran for a week.",
+        PROSE,
         r"The reaction is of first order, where $k$ is the rate constant. Here $\rho$ is the density.",
     ]
     [result] = extract_records(load_pipeline(only="symbols"), [{"id": "note", "text": "\n\n".join(paragraphs)}])
