@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 
 from ..notation.formulas import paragraphs
+from ..notation.spelling import clean_prose
 from .coordination import with_readings
 from .findings import Definition, Findings
 from .phrases import is_vague
@@ -39,7 +40,8 @@ def _without_uncertain(found: Findings) -> Findings:
 
 
 def settle(found: Findings) -> Findings:
-    distinct = {(d.start, d.end, d.mention.key): d for d in sorted(found.definitions, key=lambda d: d.score)}
+    phrases = (d for d in found.definitions if clean_prose(found.text[d.start : d.end]))
+    distinct = {(d.start, d.end, d.mention.key): d for d in sorted(phrases, key=lambda d: d.score)}
     with_units = [d._replace(unit=find_unit(found, d)) for d in distinct.values()]
     found = _without_uncertain(with_tables(found._replace(definitions=with_units)))
     return found._replace(definitions=sorted(with_readings(found), key=lambda d: (d.start, d.mention)))
