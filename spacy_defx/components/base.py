@@ -1,7 +1,7 @@
 """What the components share: where their weights come from, how they run, and how they are saved."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -92,8 +92,10 @@ class EncoderPipe(TrainablePipe):
     def run(engine: Engine, work: Iterable[tuple[Job, T]]) -> Iterator[tuple[Job, T, np.ndarray]]:
         """Each job with its output, a bounded number at a time."""
         work = iter(work)
-        while chunk := list(islice(work, JOBS_AT_ONCE)):
-            for (job, context), output in zip(chunk, engine.run([job for job, _ in chunk]), strict=True):
+        for first in work:
+            lazily, chunk = tee(chain([first], islice(work, JOBS_AT_ONCE - 1)))  # the engine starts on the first job
+            outputs = engine.run(job for job, _ in lazily)
+            for (job, context), output in zip(chunk, outputs, strict=True):
                 yield job, context, output
 
     def lessons(self, splitter: Splitter, reference: Doc) -> Iterator[tuple[Job, Any]]:

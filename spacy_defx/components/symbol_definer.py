@@ -13,7 +13,7 @@ from ..definitions import Definition, Findings, in_force, settle
 from ..models.answers import METHODS, OnePass, PerTarget, WordSpan
 from ..models.network import Job
 from ..models.pieces import Splitter
-from ..notation.formulas import Formula, find_formulas
+from ..notation.formulas import Formula, find_formulas, paragraphs
 from ..notation.mentions import Mention, find_mentions
 from ..notation.spelling import symbol_key
 from ..words import covering, sentences
@@ -28,6 +28,18 @@ def _with_unlisted(targets: list[Mention], detected: list[Mention]) -> list[Ment
     starts = [mention.start for mention in targets]
     reach = np.maximum.accumulate([0, *(mention.end for mention in targets)])
     return targets + [mention for mention in detected if reach[bisect_left(starts, mention.end)] <= mention.start]
+
+
+def _without_plain_paragraphs(text: str, marked: list[Mention | Formula]) -> str:
+    """Most paragraphs have neither math nor a symbol. As white space, they cost nothing to read."""
+    spans = sorted((item.start, item.end) for item in marked)
+    reach = np.maximum.accumulate([0, *(end for _, end in spans)])
+    parts, position = [], 0
+    for start, end in paragraphs(text):
+        if reach[bisect_left(spans, (end, 0))] <= start:
+            parts += [text[position:start], " " * (end - start)]
+            position = end
+    return "".join(parts) + text[position:]
 
 
 class SymbolDefiner(EncoderPipe):
@@ -48,7 +60,8 @@ class SymbolDefiner(EncoderPipe):
     ) -> Iterator[tuple[Job, list[list[Mention]]]]:
         """Each job, with the mentions that each of its questions is about."""
         starts = [mention.start for mention in targets]
-        for sentence in sentences(text, formulas, _with_unlisted(targets, detected)):
+        mentions = _with_unlisted(targets, detected)
+        for sentence in sentences(_without_plain_paragraphs(text, [*formulas, *mentions]), formulas, mentions):
             if bisect_left(starts, sentence[0].start) == bisect_left(starts, sentence[-1].end):
                 continue
             for window in splitter.windows(sentence):

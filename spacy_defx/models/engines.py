@@ -1,6 +1,6 @@
 """Run a network for prediction: in ONNX Runtime where that is possible, and otherwise in PyTorch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol
 from weakref import WeakKeyDictionary
@@ -19,15 +19,15 @@ _SESSIONS: WeakKeyDictionary[torch.nn.Module, Any] = WeakKeyDictionary()
 class Engine(Protocol):
     splitter: Splitter
 
-    def run(self, jobs: Sequence[Job]) -> list[np.ndarray]: ...
+    def run(self, jobs: Iterable[Job]) -> list[np.ndarray]: ...
 
 
 class TorchEngine:
     def __init__(self, model: Model, encoder: Encoder) -> None:
         self.model, self.encoder, self.splitter = model, encoder, encoder.splitter
 
-    def run(self, jobs: Sequence[Job]) -> list[np.ndarray]:
-        return list(self.model.predict((self.encoder, jobs)))
+    def run(self, jobs: Iterable[Job]) -> list[np.ndarray]:
+        return list(self.model.predict((self.encoder, list(jobs))))
 
 
 class OnnxEngine:
@@ -41,9 +41,7 @@ class OnnxEngine:
         inputs = head_inputs([job]) | {"pieces": self.encoder.run(None, {"ids": job.window.ids[None]})[0]}
         return np.asarray(self.head.run(None, {name: inputs[name] for name in self.names})[0])
 
-    def run(self, jobs: Sequence[Job]) -> list[np.ndarray]:
-        if len(jobs) == 1:
-            return [self._run(jobs[0])]
+    def run(self, jobs: Iterable[Job]) -> list[np.ndarray]:
         with ThreadPoolExecutor(torch.get_num_threads()) as pool:  # no thread outlives the call, so forking is safe
             return list(pool.map(self._run, jobs))
 
