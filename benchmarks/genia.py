@@ -3,7 +3,6 @@
 Both thresholds, and the length of spancat's n-grams, are chosen on abstracts held out of the training file.
 """
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +76,6 @@ def main(training: Path, test: Path, encoder: str = "sentence-transformers/all-M
         rows.append(
             [name, str(THRESHOLDS[best]), *(100 * scores[f"terms_{key}"] for key in ("p", "r", "f", "inner_f"))]
         )
-        print(rows[-1], file=sys.stderr)
     table(["Component", "Threshold", "P", "R", "F1", "inner F1"], rows)
 
 

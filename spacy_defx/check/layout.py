@@ -5,7 +5,7 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
-from ..notation.formulas import find_formulas, paragraphs
+from ..notation.formulas import find_formulas, formula_at, paragraphs
 from ..result import Result
 
 # The readers keep no trace of abstracts and floats, so these are looked up in the files.
@@ -42,8 +42,7 @@ class Layout:
         return self._texts[self._index(offset)]
 
     def in_formula(self, offset: int) -> bool:
-        index = bisect_right(self.formulas, offset, key=lambda formula: formula.start) - 1
-        return index >= 0 and offset < self.formulas[index].end
+        return formula_at(self.formulas, offset) is not None
 
     @cached_property
     def _asides(self) -> list[bool]:

@@ -23,20 +23,25 @@ from .tokens import make_spans, split_tokens
 _NO_HTML = str.maketrans('<>&"', "⟨⟩＆″")  # displaCy does not escape labels
 
 
+def _free_of(items: Iterable[Mention | Formula]) -> Callable[[int, int], bool]:
+    """A test of whether `start:end` overlaps none of the items."""
+    spans = sorted((item.start, item.end) for item in items)
+    reach = np.maximum.accumulate([0, *(end for _, end in spans)])
+    return lambda start, end: bool(reach[bisect_left(spans, (end, 0))] <= start)
+
+
 def _with_unlisted(targets: list[Mention], detected: list[Mention]) -> list[Mention]:
     """The encoder reads every symbol as a placeholder, also those that nobody asks about."""
-    starts = [mention.start for mention in targets]
-    reach = np.maximum.accumulate([0, *(mention.end for mention in targets)])
-    return targets + [mention for mention in detected if reach[bisect_left(starts, mention.end)] <= mention.start]
+    is_free = _free_of(targets)
+    return targets + [mention for mention in detected if is_free(mention.start, mention.end)]
 
 
 def _without_plain_paragraphs(text: str, marked: list[Mention | Formula]) -> str:
     """Most paragraphs have neither math nor a symbol. As white space, they cost nothing to read."""
-    spans = sorted((item.start, item.end) for item in marked)
-    reach = np.maximum.accumulate([0, *(end for _, end in spans)])
+    is_free = _free_of(marked)
     parts, position = [], 0
     for start, end in paragraphs(text):
-        if reach[bisect_left(spans, (end, 0))] <= start:
+        if is_free(start, end):
             parts += [text[position:start], " " * (end - start)]
             position = end
     return "".join(parts) + text[position:]

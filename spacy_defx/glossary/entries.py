@@ -65,14 +65,14 @@ def _fold(definitions: dict[int, Entry], name: str, uses: Counter[int]) -> tuple
         groups[content_words(definition["text"])].append(index)
     voters = [(set(content_words(entry["text"])), entry) for entry in islice(definitions.values(), MAX_VOTERS)]
     total = uses.total()
-    merits = {
-        words: _merit(set(words), [definitions[i] for i in group], voters, name) for words, group in groups.items()
-    }
-    for words, group in groups.items():
-        merits[words] += 0.3 * sum(uses[index] for index in group) / total
+
+    def rank(words: tuple[str, ...]) -> float:
+        merit = _merit(set(words), [definitions[index] for index in groups[words]], voters, name)
+        return merit + 0.3 * sum(uses[index] for index in groups[words]) / total
+
     folded: list[Entry] = []
     places: dict[int, int] = {}
-    for words in sorted(groups, key=lambda words: -merits[words]):
+    for words in sorted(groups, key=rank, reverse=True):
         repeats = [definitions[index] for index in groups[words]]
         unit = next(filter(None, (repeat["unit"] for repeat in repeats)), None)
         places |= dict.fromkeys(groups[words], len(folded))
