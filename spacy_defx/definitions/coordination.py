@@ -5,14 +5,13 @@ from collections.abc import Iterator
 
 from ..notation.spelling import clean_prose
 from .findings import Definition, Findings
-from .phrases import singular
-from .units import without_units
+from .phrases import PREPOSITIONS, singular
+from .unit_phrases import without_units
 
 _BETWEEN_SYMBOLS = re.compile(r"(?:[\s$,、，~と・]|\\[(),; ]|and|および|及び|\[[^\]]{1,20}\]|\([^)]{1,20}\))+")
 _CONJUNCTION = re.compile(r",? and (?:the )?|, (?:the )?")
 _JAPANESE_CONJUNCTION = re.compile(r"\s?(?:[、，,・と]|および|及び)\s?")
 _MODIFIER = re.compile(r"(?:al|ic|ive|ar|ed|ant|ent|mum|let|ward|ner|per|wer)$")
-_PREPOSITIONS = set("of in at for on to from per between with through along across by due".split())
 
 
 def _series(found: Findings) -> Iterator[list[Definition]]:
@@ -28,7 +27,7 @@ def _series(found: Findings) -> Iterator[list[Definition]]:
 
 
 def _in_singular(words: list[str]) -> str:
-    head = next((i for i, word in enumerate(words) if word in _PREPOSITIONS and i), len(words)) - 1
+    head = next((i for i, word in enumerate(words) if word in PREPOSITIONS and i), len(words)) - 1
     return " ".join(singular(word) if i == head else word for i, word in enumerate(words))
 
 
@@ -43,9 +42,9 @@ def _english(whole: str, series: list[Definition]) -> list[str]:
         return []
     first, *middle, last = parts
     shares_start, shares_end = series[0].start == series[-1].start, series[0].end == series[-1].end
-    links = [i + 1 for i, word in enumerate(first[:-1]) if word in _PREPOSITIONS or word == "the"]
+    links = [i + 1 for i, word in enumerate(first[:-1]) if word in PREPOSITIONS or word == "the"]
     before = first[: max(links)] if links and shares_start else []
-    links = [i for i, word in enumerate(last) if i and (word in _PREPOSITIONS or word.endswith("ing") and i > 1)]
+    links = [i for i, word in enumerate(last) if i and (word in PREPOSITIONS or word.endswith("ing") and i > 1)]
     after = last[min(links) :] if links and shares_end else []
     first, last = first[len(before) :], last[: len(last) - len(after)]
     modifier = _is_plural(last[-1]) and not _is_plural(first[-1]) or _MODIFIER.search(first[-1])

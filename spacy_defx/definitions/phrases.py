@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+PREPOSITIONS = frozenset("of in at for on to from per between with through along across by due".split())
+_AFTER_HEAD = re.compile(f" (?:{'|'.join(PREPOSITIONS)}|that|which) ")
 _FUNCTION_WORDS = set("a an the of in on at to for by with from and or per is are its as that which this each".split())
 _VAGUE = set(
     "matrix vector tensor scalar parameter variable constant coefficient factor function quantity term value symbol "
@@ -36,5 +38,5 @@ def is_vague(phrase: str) -> bool:
 
 def head_word(phrase: str) -> str:
     """What a phrase is a kind of: "density" for "gas density of the upwind compartment"."""
-    words = content_words(re.split(r" (?:of|in|on|at|to|for|by|with|from|per|that|which|between) ", phrase)[0])
+    words = content_words(_AFTER_HEAD.split(phrase)[0])
     return words[-1] if words else ""

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from ..notation.mentions import Mention
 from ..notation.spelling import clean_prose
 from .findings import Definition, Findings
-from .units import find_unit, unit_of
+from .unit_phrases import unit_of
+from .units import find_unit
 
 SCORE = 0.85  # a rule has no probability; this one ranks below the model's sure answers
 _ROW = re.compile(r"^[^\t\n]*\t[^\n]*", re.MULTILINE)

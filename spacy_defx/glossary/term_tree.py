@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from typing import TypedDict
 
+from ..definitions.phrases import PREPOSITIONS
 from ..result import Result
 
 # A kanji or a hiragana is a word of its own, as compounds of them split anywhere. A run of katakana is one word.
 _WORD = re.compile(r"[ァ-ヺー]+|[^\W\u3005-\u9fff]+|[^\s\-‐‑–・]")
-_PREPOSITIONS = {"of", "for", "per", "at", "in", "on", "to", "with"}
 _PLURAL_ENDINGS = [("s", ""), ("ies", "y"), ("es", ""), ("es", "is"), ("ices", "ix"), ("ices", "ex"), ("ves", "f")]
 _PLURAL_ENDINGS += [("ves", "fe"), ("i", "us"), ("ae", "a"), ("a", "um"), ("a", "on"), ("eeth", "ooth"), ("eet", "oot")]
 
@@ -43,7 +43,7 @@ def _singular(word: str, vocabulary: Container[str]) -> str:
 
 def _relatives(key: Words, inner: set[Words], known: Container[Words]) -> tuple[Words | None, set[Words]]:
     """A term's head, which is its longest known ending before any preposition, and its other parts."""
-    cut = next((i for i in range(1, len(key) - 1) if key[i] in _PREPOSITIONS), len(key))
+    cut = next((i for i in range(1, len(key) - 1) if key[i] in PREPOSITIONS), len(key))
     core = key[:cut]
     endings = [core[i:] for i in range(cut) if core[i:] != key and core[i:] in known]
     # A run of katakana splits only where a term was found inside it.

@@ -14,12 +14,12 @@ _OTHERS = (
     "|tonnes?|weeks?|months?|bits?|pixels?|パーミル|円"
     "|(?i:(?:cubic |square )?(?:kilo|milli|centi|micro|nano|mega)?"
     "(?:met(?:er|re)|second|gram|joule|watt|pascal|volt|newton|mole|lit(?:er|re)|amp(?:ere)?|angstrom|debye)s?)"
-    "|Kg|Ohms?|[Cc]oulombs?|bytes?|dynes?|cP"
-    "|(?:minute|hour|day|year|degree|radian|ohm|[kK]elvin)s?|Celsius|feet|foot|inch(?:es)?|percent|hertz"
+    "|p\\.u\\.|permil|K[gm]|[kM]Wkm|[kM]?Wm(?=-)|electron ?volts?|millibars?|parts? per [mb]illion|Ohms?|[Cc]oulombs?|bytes?|dynes?|cP"
+    "|(?:minute|hour|day|year|degree|radian|ohm|[kK]elvin)s?|[Cc]elsius|feet|foot|inch(?:es)?|percent|hertz"
     "|秒|分|時間|度|日|年|人|台|回|個"
 )
 _POWER = r"\^\([-+]?\d(?:[./]\d\d?)?\)|\s?\^[-+]?(?:\d(?:[./]\d\d?)?|n\b)\^?|[-+]?\d(?:\.\d)?(?!\d|\.\d)"
-_PREFIX = r"[TGMkhdcmunp]|μ\s?"
+_PREFIX = r"[TGMkhdcmunp]|f(?=[msF])|μ\s?"
 _ONE = rf"(?:{_OTHERS}|(?:{_PREFIX})?(?:{_PREFIXED}))(?![A-Za-z_])(?:{_POWER})?"
 _JOINT = r"(?:\s?[/·⋅・*×]\s?|[.-]|\s(?:per\s)?|(?<=\d)|(?=√))"
 _COUNT = r"(?:1|[#$]|atoms|molecules|particles|cells|counts|photons|cycles)\s?/\s?"
@@ -31,7 +31,9 @@ DIMENSIONLESS = re.compile(r"[-–—]{1,2}|(?:dimension|unit)less|non-?dimensio
 
 @lru_cache(maxsize=4096)
 def _plain_character(character: str) -> str:
-    normal = unicodedata.normalize("NFKC", character).replace("∘", "°").replace("−", "-").replace("–", "-")
+    normal = (
+        unicodedata.normalize("NFKC", character).replace("∘", "°").replace("∕", "/").replace("−", "-").replace("–", "-")
+    )
     return normal if len(normal) == 1 and character != "ℓ" else character
 
 

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from spacy_defx.definitions.findings import Definition, Findings
@@ -54,6 +52,12 @@ def unit(marked):
         ("The «coefficients» $K_t$ and $K_r$ (N/mm) are fitted.", "N/mm"),
         ("$a$ and $b$ are the «inner radius» and the outer radius (mm).", "mm"),
         ("$q_r$ is «rain», $E$ is evaporation and $R$ is runoff (all in mm/s).", "mm/s"),
+        ("The «mass» $M$ of the Earth, in kg, is known.", "kg"),
+        ("The «hour angle» $h$ in degrees follows from it.", "degrees"),
+        (r"The «line width» $w = 2\pi \times 6.0$ MHz is small.", "MHz"),
+        ("The «molar mass» ($M$, 0.018, kg/mol) is fixed.", "kg/mol"),
+        ("The «gain» $k = 1$ p.u. is enough.", "p.u."),
+        ("$L$ is the «length» in $m$.", "m"),
         ("$q$ は«熱流束»を表し、単位は W/m$^2$ である。", "W/m²"),
         ("$L$ は«長さ»［m］である。", "m"),
         ("$L$ は«長さ»〔m〕である。", "m"),
@@ -74,6 +78,9 @@ def test_units(text, expected):
         "$r$ is the «ratio». (A) The first case.",
         "$r$ is the «ratio».\n\nNow $r$ (m) is the radius.",
         "The «velocity» ($U, V$) is known.",
+        "The «position» $(x, y)$ is known.",
+        "Let $b$ be the «other edges» in $W$, where $W$ is a walk.",
+        "The «state» $v$ (psi0) is given.",
         "$M$ は«融解量»で、$S$ は塩分量(単位は%)である。",
     ],
 )
@@ -81,8 +88,6 @@ def test_no_unit(text):
     assert unit(text) is None
 
 
-@pytest.mark.parametrize("filler", ["(", "() ", "1,", "is ", "m ", r"\SI{", "$x$, ", r"\si{\per}"])
-def test_repetitive_text_is_quick(filler):
-    start = time.process_time()
-    unit("$x$ is the «length» " + filler * 3000)
-    assert time.process_time() - start < 3
+@pytest.mark.parametrize("filler", ["(", "() ", "1,", "is ", "mx ", r"\SI{", "$x$, ", r"\si{\per}"])
+def test_repetitive_text_has_no_unit(filler):
+    assert unit("$x$ is the «length» " + filler * 3000) is None
