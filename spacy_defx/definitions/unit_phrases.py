@@ -5,7 +5,9 @@ import re
 from ..notation.units import DIMENSIONLESS, UNIT, is_unit, plain
 
 _NUMBER = r"[-+]?\d(?:\d|[.,]\d)*+(?:\s?[eE][-+]?\d+|\s?[×x·⋅*]\s?10\s?\^?[-+]?\d+|[-+^]\d+)?"
-_VALUE = rf"(?:(?:2\s?π\s?[×·⋅]\s?)?{_NUMBER}(?:\s?(?:±|\+/?-|--?|to|and|,|[~〜])\s?{_NUMBER}){{0,5}}|\([-+\d][-+\d.,×±^\s]{{0,50}}\))"
+_TWO_PI = r"(?:2\s?π\s?[×·⋅]\s?)?"
+_VALUE = rf"(?:{_TWO_PI}{_NUMBER}(?:\s?(?:±|\+/?-|--?|to|and|,|[~〜])\s?{_NUMBER}){{0,5}}"
+_VALUE += r"|\([-+\d][-+\d.,×±^\s]{0,50}\))"
 _IN = r"(?:(?:which|and|is|are|all|both|each|usually|expressed|measured|given|reported|specified)\s){0,4}"
 _IN += r"(?:(?:in|with|has|have|having|carries)\s(?:the\s|an?\s|SI\s)?(?:units?|dimensions?)(?:\sof|:)?\s"
 _IN += r"|(?:whose\s)?units?(?:\s(?:of|is|are)|:)?\s|in\s"

@@ -14,7 +14,8 @@ _OTHERS = (
     "|tonnes?|weeks?|months?|bits?|pixels?|パーミル|円"
     "|(?i:(?:cubic |square )?(?:kilo|milli|centi|micro|nano|mega)?"
     "(?:met(?:er|re)|second|gram|joule|watt|pascal|volt|newton|mole|lit(?:er|re)|amp(?:ere)?|angstrom|debye)s?)"
-    "|p\\.u\\.|permil|K[gm]|[kM]Wkm|[kM]?Wm(?=-)|electron ?volts?|millibars?|parts? per [mb]illion|Ohms?|[Cc]oulombs?|bytes?|dynes?|cP"
+    "|p\\.u\\.|permil|K[gm]|[kM]Wkm|[kM]?Wm(?=-)|electron ?volts?|millibars?|parts? per [mb]illion"
+    "|Ohms?|[Cc]oulombs?|bytes?|dynes?|cP"
     "|(?:minute|hour|day|year|degree|radian|ohm|[kK]elvin)s?|[Cc]elsius|feet|foot|inch(?:es)?|percent|hertz"
     "|秒|分|時間|度|日|年|人|台|回|個"
 )
