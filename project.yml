@@ -6,6 +6,7 @@ vars:
   gpu: -1  # a GPU's number, or -1 for the CPU
   corpus: "assets/own"  # your labelled file or folder, which joins stage 2
   origin: "https://raw.githubusercontent.com"  # where `fetch` gets the public corpora: this, or a local folder
+  index: ""  # where `manuals` gets its packages: a package index's address, or "" for PyPI
   layers: 9  # keep the encoder's lowest layers; 0 keeps all
   vocabulary: 56000  # keep this many pieces of a SentencePiece vocabulary; 0 keeps all
   stage1_steps: 451
@@ -16,7 +17,7 @@ vars:
   teacher: "deepset/roberta-base-squad2"  # for `rebuild`, as are the next three
   teacher1_steps: 301
   teacher2_steps: 601
-  student_steps: 4001
+  student_steps: 9000
   limit: 0  # for a trial run, keep only this many sentences of each corpus
 
 directories: ["assets", "configs", "corpus", "training", "metrics", "packages"]
@@ -24,7 +25,7 @@ directories: ["assets", "configs", "corpus", "training", "metrics", "packages"]
 workflows:
   all: [convert, encoder, train-stage1, train-stage2, train-stage3, calibrate, evaluate, package]
   rebuild:
-    [fetch, convert, teacher-stage1, teacher-stage2, distil, encoder, train-stage1, train-stage2, train-student, calibrate, evaluate, bundle]
+    [fetch, manuals, convert, teacher-stage1, teacher-stage2, distil, encoder, train-stage1, train-stage2, train-stage3, train-student, evaluate, bundle]
   paper: [paper-splits, paper-stage1, paper-stage2]
 
 commands:
@@ -32,11 +33,15 @@ commands:
     help: "Download or copy the public corpora, and check their checksums"
     script: ['python -m spacy_defx.training fetch assets "${vars.origin}"']
 
+  - name: manuals
+    help: "Download the Python packages whose documentation we have labelled, and check their checksums"
+    script: ['python -m spacy_defx.training manuals assets "--index=${vars.index}"']
+
   - name: convert
     help: "Write the corpora of every stage"
     script: ['python -m spacy_defx.training convert assets "${vars.corpus}" corpus --limit ${vars.limit}']
     deps: ["assets", "${vars.corpus}"]
-    outputs: ["corpus/stage1", "corpus/stage2", "corpus/stage3", "corpus/teacher", "corpus/test"]
+    outputs: ["corpus/stage1", "corpus/stage2", "corpus/stage3", "corpus/teacher", "corpus/student", "corpus/test"]
 
   - name: encoder
     help: "Download the encoder and cut it to size"
@@ -90,29 +95,24 @@ commands:
     outputs: ["training/teacher/stage2/model-last"]
 
   - name: distil
-    help: "Add the teacher's answers on unlabelled text to a copy of stage 2's corpus"
+    help: "Store the teacher's word vectors and answers for every sentence of the training sources"
     script:
-      - >-
-        python -m spacy_defx.training distil training/teacher/stage2/model-last assets
-        corpus/stage2/train.spacy corpus/student --limit ${vars.limit}
-    deps: ["training/teacher/stage2/model-last", "corpus/stage2"]
-    outputs: ["corpus/student"]
+      - python -m spacy_defx.training distil training/teacher/stage2/model-last assets corpus/notes --limit ${vars.limit}
+    deps: ["training/teacher/stage2/model-last"]
+    outputs: ["corpus/notes"]
 
   - name: train-student
-    help: "Go on from stage 2 with the teacher's answers, and end with stage 3"
+    help: "Go on from stage 3 with all labels and the teacher's notes, average with the start, and fit the scores"
     script:
       - >-
-        python -m spacy train configs/stage3.cfg --output training/student --gpu-id ${vars.gpu}
-        --paths.train corpus/student --paths.dev corpus/stage2/dev.spacy
-        --training.optimizer.learn_rate.initial_rate 0.00013 --training.optimizer.learn_rate.warmup_steps 100
-        --training.max_steps ${vars.student_steps} --training.eval_frequency 1000
+        python -m spacy_defx.training student training/stage3/model-mean corpus/notes training/student
+        ${vars.student_steps} corpus/stage2/train.spacy corpus/student/symlink.spacy --gpu-id ${vars.gpu}
       - >-
-        python -m spacy train configs/stage3.cfg --output training/stage3 --gpu-id ${vars.gpu}
-        --paths.start training/student/model-last --paths.train corpus/stage3/train.spacy --paths.dev corpus/stage2/dev.spacy
-        --training.max_steps ${vars.stage3_steps}
-      - python -m spacy_defx.training average training/student/model-last training/stage3/model-last training/stage3/model-mean
-    deps: ["configs/stage3.cfg", "corpus/student", "corpus/stage3", "training/stage2/model-best"]
-    outputs: ["training/stage3/model-mean"]
+        python -m spacy_defx.training average training/stage3/model-mean training/student/model-last
+        training/student/model-mean --share 0.7
+      - python -m spacy_defx.training calibrate training/student/model-mean corpus/stage2/dev.spacy training/final
+    deps: ["corpus/stage2", "corpus/student", "corpus/notes", "training/stage3/model-mean"]
+    outputs: ["training/final"]
 
   - name: train-stage3
     help: "A short pass over the rest of Symlink, averaged with its start"

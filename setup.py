@@ -45,7 +45,8 @@ setup(
     ],
     extras_require={
         "ray": ["ray[data]>=2.61"],
-        "test": ["pytest", "playwright", "ray[data]>=2.61", "build", "ruff", "mypy"],
+        "rebuild": ["pypi-simple>=1.8"],
+        "test": ["pypi-simple>=1.8", "pytest", "playwright", "ray[data]>=2.61", "build", "ruff", "mypy"],
     },
     entry_points={
         "console_scripts": ["defx = spacy_defx.cli:main"],

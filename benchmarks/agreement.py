@@ -6,7 +6,7 @@ from spacy_defx.training import datasets
 
 
 def main() -> None:
-    first = {record["id"]: record for record in datasets.labelled(ASSETS, "symbols_en")}
+    first = {r["id"]: r for name in ("symbols_en", "manuals_en") for r in datasets.labelled(ASSETS, name)}
     listed = shared = full = partial = 0
     for second in datasets.labelled(ASSETS, "second_opinion"):
         a, b = (

@@ -34,13 +34,14 @@ class Kind(IntEnum):
 
 
 class Word(NamedTuple):
-    """`text` is what the encoder reads in place of `start:end`."""
+    """`text` is what the encoder reads in place of `start:end`. Only a symbol has a `letter`."""
 
     start: int
     end: int
     text: str
     kind: Kind
     spaced: bool
+    letter: str = ""
 
 
 _CJK = "\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
@@ -73,8 +74,12 @@ def _classify(text: str) -> tuple[str, Kind]:
 
 
 @lru_cache(maxsize=8192)
-def _placeholder(tex: str) -> tuple[str, Kind]:
-    return ("Z", Kind.EXPRESSION) if certainty(parse(tex)) is False else ("X", Kind.SYMBOL)
+def _placeholder(tex: str, spaced: bool) -> tuple[str, Kind, bool, str]:
+    """A symbol's letter is its first, with "_" if there is more: a bare $k$ is often an index, and $k_B$ is not."""
+    spelling = to_unicode(tex.removeprefix(r"\(").removesuffix(r"\)"))
+    letter = next(filter(str.isalpha, unicodedata.normalize("NFKD", spelling)), "?")
+    text, kind = ("Z", Kind.EXPRESSION) if certainty(parse(tex)) is False else ("X", Kind.SYMBOL)
+    return text, kind, spaced, letter if letter == spelling else letter + "_"
 
 
 def _summary(tex: str, display: bool) -> str:
@@ -90,7 +95,7 @@ def _math(text: str, formula: Formula, mentions: Sequence[Mention]) -> Iterator[
     words = []
     for index, (start, end) in enumerate(zip(edges, edges[1:], strict=False)):
         if index % 2:
-            words.append(Word(start, end, *_placeholder(text[start:end]), True))
+            words.append(Word(start, end, *_placeholder(text[start:end], True)))
         elif start < end and (summary := _summary(text[start:end][:60], formula.display)):
             words.append(Word(start, end, summary, kind, summary not in ",.;"))
     stop = re.search(r"\.(?:\s|\\[,;\\]|\\label\{[^{}]*\})*$", text[formula.left : formula.right][-80:])
@@ -135,7 +140,7 @@ def _stream(text: str, formulas: Sequence[Formula], mentions: Sequence[Mention])
         while index < len(mentions) and (mention := mentions[index]).start < formula.left:
             if mention.start >= position:
                 yield from _prose(text, position, mention.start)
-                yield Word(mention.start, mention.end, *_placeholder(text[mention.start : mention.end]), False)
+                yield Word(mention.start, mention.end, *_placeholder(text[mention.start : mention.end], False))
             position, index = max(position, mention.end), index + 1
         inside = mentions[index : bisect_left(starts, formula.right)]
         index += len(inside)

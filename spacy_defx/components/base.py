@@ -20,7 +20,7 @@ from ..models.engines import Engine, choose_engine
 from ..models.network import Job
 from ..models.pieces import Splitter
 
-FORMAT = 1
+FORMAT = 2
 RUNTIMES = ("auto", "torch")
 JOBS_AT_ONCE = 256
 T = TypeVar("T")
@@ -148,4 +148,5 @@ class EncoderPipe(TrainablePipe):
     def _check_format(self) -> Self:
         if self.cfg["format"] > FORMAT:
             raise DefxError(f"{self.name} was saved in format {self.cfg['format']}: upgrade spacy-defx to load it")
+        self.cfg["format"] = FORMAT
         return self

@@ -10,7 +10,7 @@ from spacy.tokens import Doc, SpanGroup
 from spacy.training import Example
 
 from ..definitions import Definition, Findings, in_force, settle
-from ..models.answers import METHODS, OnePass, PerTarget, WordSpan
+from ..models.answers import LEAST_CHANCE, METHODS, OnePass, PerTarget, WordSpan
 from ..models.network import Job
 from ..models.pieces import Splitter
 from ..notation.formulas import Formula, find_formulas, paragraphs
@@ -81,9 +81,19 @@ class SymbolDefiner(EncoderPipe):
                 for job in self.method.jobs(splitter, text, window, [indices[k] for k in asked]) if asked else ():
                     yield job, [next(questions) for _ in job.distances]
 
+    def questions(self, splitter: Splitter, text: str) -> list[Job]:
+        """The jobs that ask about every symbol that is detected in a text, with the symbols' letters hidden."""
+        formulas = list(find_formulas(text))
+        detected = find_mentions(text, formulas)
+        jobs = [job for job, _ in self._jobs(splitter, text, formulas, detected, detected)]
+        for job in jobs:
+            job.window.features[:, 4] = 0
+        return jobs
+
     def predict(self, docs: Iterable[Doc]) -> list[Findings]:
         docs = list(docs)
         engine = self.engine(docs)
+        calibration = self.cfg.get("temperature", 1.0), self.cfg.get("least_chance", LEAST_CHANCE)
         results, work = [], []
         for doc in docs:
             text = doc.text
@@ -96,7 +106,7 @@ class SymbolDefiner(EncoderPipe):
         jobs = ((job, (found, asked)) for found, each in zip(results, work, strict=True) for job, asked in each)
         for job, (found, asked), output in self.run(engine, jobs):
             for mentions, logits in zip(asked, output, strict=True):
-                span, score = self.method.decode(logits, self.cfg.get("temperature", 1.0))
+                span, score = self.method.decode(logits, *calibration)
                 if span:
                     start, end = job.window.words[span[0]].start, job.window.words[span[1]].end
                     nearest = min(mentions, key=lambda m: max(start - m.end, m.start - end))

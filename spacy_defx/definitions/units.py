@@ -28,17 +28,19 @@ _CONJUNCT = re.compile(
 # What stands between a symbol and a bracketed unit or a value in its own formula
 _RIGHT_SIDE = re.compile(r"^[=≈][^\[]*(?=\[[^\]]*\](?:$|\s?=))|^[=≈<>≤≥][^,;]*(?==\s?\d)")
 _MACRO = re.compile(r"\\([A-Za-z]+)(?=\{(?![A-Z]?\}))")
+_SWITCH = re.compile(r"(?<=\$)\\([A-Za-z]+)\s+(?=\d|\^\\circ|\\sim)")
 _SPACE_IN_MATH = re.compile(r"(?<![\\A-Za-z])([A-Za-z]{1,4})\s+(?=[A-Za-z])")
 
 
-def _as_font(macro: re.Match[str]) -> str:
+def _is_unknown(macro: re.Match[str]) -> bool:
     known = CALL.match(macro.string, macro.start()) or macro[1].endswith("script") or macro[1].startswith("cite")
-    return macro[0] if known or [atom.kind for atom in parse(macro[0] + "{}")] != ["m"] else r"\mathrm"
+    return not known and [atom.kind for atom in parse(f"\\{macro[1]}{{}}")] == ["m"]
 
 
 def _without_own_macros(tex: str) -> str:
-    """An unknown macro around text is taken for a font."""
-    return _MACRO.sub(_as_font, _SPACE_IN_MATH.sub(r"\1~", tex))
+    """An unknown macro around text, or at the start of a value, is taken for a font."""
+    tex = _SWITCH.sub(lambda macro: "" if _is_unknown(macro) else macro[0], tex)
+    return _MACRO.sub(lambda macro: r"\mathrm" if _is_unknown(macro) else macro[0], _SPACE_IN_MATH.sub(r"\1~", tex))
 
 
 def _after(found: Findings, offset: int, reach: int = _REACH) -> str:

@@ -12,7 +12,7 @@ from .pieces import TARGET, Splitter, Window
 
 WordSpan = tuple[int, int]
 Answer = tuple[WordSpan | None, float]
-LEAST_CHANCE = 0.2  # well under a half, because the raw probabilities are too sure of "not defined"
+LEAST_CHANCE = 0.2  # until it is calibrated: raw probabilities tend to be too sure of "not defined"
 _BUCKETS = np.array([*range(1, 13), 14, 17, 21, 26, 32, 40, 52, 70])
 
 
@@ -47,11 +47,11 @@ class OnePass:
         return _softmax(np.where(allowed, logits, -np.inf))
 
     @classmethod
-    def decode(cls, logits: np.ndarray, temperature: float) -> Answer:
+    def decode(cls, logits: np.ndarray, temperature: float, least_chance: float) -> Answer:
         """The best span is the answer if it has a fair chance of overlapping a definition."""
         probabilities = cls.probabilities(logits)
         first, last = map(int, np.unravel_index(probabilities[1:].argmax(), probabilities[1:].shape))
-        if probabilities[1 : last + 2, first:].sum() < LEAST_CHANCE:
+        if probabilities[1 : last + 2, first:].sum() < least_chance:
             return None, float(probabilities[0, 0])
         return (first, last), float(cls.probabilities(logits / temperature)[first + 1, last])
 
@@ -85,7 +85,7 @@ class PerTarget:
         return Job(copy, _distances(len(words), indices)[None])
 
     @staticmethod
-    def decode(logits: np.ndarray, temperature: float) -> Answer:
+    def decode(logits: np.ndarray, temperature: float, least_chance: float) -> Answer:
         starts, ends = _softmax(logits[:, 0]), _softmax(logits[:, 1])
         sums = np.triu(starts[:, None] + ends[None])
         sums[0, 1:] = 0

@@ -48,10 +48,10 @@ def _trace(module: torch.nn.Module, inputs: dict[str, torch.Tensor]) -> bytes:
 def export_head(head: Head, hidden: int) -> bytes:
     inputs = {
         "pieces": torch.zeros(1, 7, hidden),
-        "features": torch.zeros(1, 5, 4, dtype=torch.int64),
-        "lengths": torch.tensor([5]),
+        "features": torch.zeros(1, 6, 5, dtype=torch.int64),
+        "lengths": torch.tensor([6]),
         "rows": torch.zeros(2, dtype=torch.int64),
-        "distances": torch.full((2, 5), AT_TARGET),
+        "distances": torch.full((2, 6), AT_TARGET),
     }
     return _trace(head, inputs)
 

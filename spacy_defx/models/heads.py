@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .pieces import HASHES, SHAPES
+from .pieces import HASHES, LETTERS, SHAPES
 
 DISTANCES = 41
 AT_TARGET = DISTANCES // 2
@@ -36,7 +36,7 @@ class WordVectors(nn.Module):
         self.norm = nn.LayerNorm(width)
 
     def forward(self, pieces: Tensor, features: Tensor) -> Tensor:
-        first, last, shapes, hashes = features.unbind(2)
+        first, last, shapes, hashes, _ = features.unbind(2)
         parts = [_pick(pieces, first), _pick(pieces, last), self.shapes(shapes), self.hashes(hashes)]
         return self.norm(self.project(self.dropout(torch.cat(parts, 2))))
 
@@ -68,6 +68,8 @@ class OnePassHead(Head):
     def __init__(self, hidden: int, width: int) -> None:
         super().__init__()
         self.words = WordVectors(hidden, width)
+        self.letters = nn.Embedding(LETTERS, width, padding_idx=0)
+        nn.init.zeros_(self.letters.weight)
         self.distances = nn.Embedding(DISTANCES, width)
         nn.init.normal_(self.distances.weight, std=0.3)
         self.target = nn.Linear(width, width)
@@ -76,7 +78,7 @@ class OnePassHead(Head):
         self.undefined = nn.Sequential(nn.Linear(width, 64), nn.GELU(), nn.Linear(64, 1))
 
     def forward(self, pieces: Tensor, features: Tensor, lengths: Tensor, rows: Tensor, distances: Tensor) -> Tensor:
-        words = self.words(pieces, features)[rows]
+        words = (self.words(pieces, features) + self.letters(features[..., 4]))[rows]
         share = (distances == AT_TARGET).float()[..., None]
         share = share / share.sum(1, keepdim=True)
         words = words + self.distances(distances) + self.target((words * share).sum(1, keepdim=True))

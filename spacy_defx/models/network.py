@@ -51,7 +51,9 @@ class HeadShim(PyTorchShim):
     def load(self, sizes: dict[str, int], weights: bytes) -> None:
         if state := load(weights):
             self.build(**sizes)
-            self._model.load_state_dict(state)
+            # Format 1 has no letters. They start as zeros, which change no answer.
+            letters = {name: weight for name, weight in self._model.state_dict().items() if ".letters." in name}
+            self._model.load_state_dict(letters | state)
 
     def to_bytes(self) -> bytes:
         return bytes(srsly.msgpack_dumps({"sizes": json.dumps(self.sizes), "weights": self.weights()}))
@@ -116,7 +118,8 @@ def mixed_precision(device: torch.device) -> Iterator[None]:
         yield
 
 
-def _run(module: Any, head: Head, jobs: Sequence[Job], grad_factor: float) -> list[Tensor]:
+def encode(module: Any, jobs: Sequence[Job], grad_factor: float) -> dict[str, Tensor]:
+    """A head's arguments for one batch."""
     tensor = partial(torch.as_tensor, device=module.device)
     ids = _stack([job.window.ids for job in jobs], module.config.pad_token_id or 0)
     mask = _stack([np.ones_like(job.window.ids) for job in jobs])
@@ -124,12 +127,16 @@ def _run(module: Any, head: Head, jobs: Sequence[Job], grad_factor: float) -> li
         pieces = module(input_ids=tensor(ids), attention_mask=tensor(mask))[0].float()
     if pieces.requires_grad and grad_factor != 1:
         pieces.register_hook(partial(torch.mul, other=grad_factor))
-    output = head(pieces, **{name: tensor(array) for name, array in head_inputs(jobs).items()})
-    answers = output.split([len(job.distances) for job in jobs])
+    return {"pieces": pieces} | {name: tensor(array) for name, array in head_inputs(jobs).items()}
+
+
+def run_head(head: Head, jobs: Sequence[Job], inputs: dict[str, Tensor]) -> list[Tensor]:
+    """Each job's output, without padding."""
+    answers = head(**inputs).split([len(job.distances) for job in jobs])
     return [answer[(slice(None), *head.crop(len(job.window.words)))] for answer, job in zip(answers, jobs, strict=True)]
 
 
-def _backward(outputs: list[Tensor], gradients: list[np.ndarray]) -> None:
+def backward(outputs: list[Tensor], gradients: list[np.ndarray]) -> None:
     torch.autograd.backward(outputs, [torch.as_tensor(g).to(o) for o, g in zip(outputs, gradients, strict=True)])
 
 
@@ -145,6 +152,7 @@ def forward(
     found: dict[int, Tensor] = {}
     with torch.set_grad_enabled(is_train):
         for batch in _batches(jobs):
-            found.update(zip(batch, _run(module, head, [jobs[i] for i in batch], grad_factor), strict=True))
+            some = [jobs[index] for index in batch]
+            found.update(zip(batch, run_head(head, some, encode(module, some, grad_factor)), strict=True))
     outputs = [found[index] for index in range(len(jobs))]
-    return [output.detach().cpu().numpy() for output in outputs], partial(_backward, outputs)
+    return [output.detach().cpu().numpy() for output in outputs], partial(backward, outputs)

@@ -1,5 +1,6 @@
 """Turn sentences into windows of wordpieces. No text is ever cut off: a long sentence becomes several windows."""
 
+import string
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +16,9 @@ MAX_PIECES = 128  # training has few longer sentences, and answers at later posi
 MARGIN = 40  # words of context on each side of a cut
 SHAPES = len(Kind) * 8
 HASHES = 4096
+_ALPHABET = string.ascii_letters + "".join(map(chr, range(ord("Α"), ord("ω") + 1)))
+_LETTERS = {letter: i for i, letter in enumerate(["", *_ALPHABET, *(letter + "_" for letter in _ALPHABET)])}
+LETTERS = len(_LETTERS)
 TARGET = "[target]"
 
 
@@ -25,7 +29,7 @@ class Window:
     words: list[Word]
     core: range
     ids: np.ndarray
-    features: np.ndarray  # for each word: its first piece, its last piece, its shape and its hash
+    features: np.ndarray  # for each word: its first piece, its last piece, its shape, its hash and its letter
 
 
 @lru_cache(maxsize=65536)
@@ -53,7 +57,8 @@ class Splitter:
         last = np.maximum(np.searchsorted(offsets[:, 0], ends, "left") - 1, first)
         inside = 2 * (offsets[first, 0] < starts - lengths[:, 0]) + (offsets[last, 1] > ends)
         shapes = np.array([word.kind for word in words]) * 8 + 4 * lengths[:, 0] + inside
-        features = np.stack([real[first], real[last], shapes, [_hash(word.text) for word in words]], 1)
+        hashes, letters = [_hash(word.text) for word in words], [_LETTERS.get(word.letter, 0) for word in words]
+        features = np.stack([real[first], real[last], shapes, hashes, letters], 1)
         return Window(words, core, np.array(encoding.ids, dtype=np.int64), features.astype(np.int64))
 
     def windows(self, words: list[Word]) -> Iterator[Window]:

@@ -18,6 +18,7 @@ _UNITS = _table(
     celsius=°C coulomb=C farad=F gray=Gy hertz=Hz henry=H joule=J katal=kat lumen=lm lux=lx newton=N ohm=Ω pascal=Pa
     radian=rad siemens=S sievert=Sv steradian=sr tesla=T volt=V watt=W weber=Wb day=d degree=° hectare=ha hour=h litre=L
     liter=L arcminute=′ minute=min arcsecond=″ tonne=t astronomicalunit=au atomicmassunit=u dalton=Da electronvolt=eV
+    calorie=cal torr=Torr atmosphere=atm
     angstrom=Å bar=bar barn=b bel=B decibel=dB knot=kn neper=Np percent=% byte=B um=µm us=µs ug=µg uL=µL ul=µl umol=µmol
     uA=µA uV=µV uW=µW uJ=µJ kohm=kΩ Mohm=MΩ Omega=Ω AA=Å psi=psi %=%
     textcelsius=°C euro=€ slash=/"""

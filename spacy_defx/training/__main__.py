@@ -1,8 +1,8 @@
 """The commands that `project.yml` runs."""
 
 import json
-import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
 import spacy
@@ -14,13 +14,16 @@ from ..errors import DefxError
 from ..models import bundle as bundled
 from . import datasets, paper_splits
 from .average import average as average_weights
-from .calibrate import calibrate as fit_temperature
+from .calibrate import calibrate as fit_scores
 from .convert import convert as write_corpora
 from .convert import write_split
-from .distil import answer, unlabelled
 from .encoder import prepare_encoder
 from .evaluate import evaluate as score_folder
 from .fetch import fetch as fetch_sources
+from .packages import fetch_packages
+from .student import train_student
+from .teacher import read_notes, write_notes
+from .unlabelled import unlabelled
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -36,6 +39,11 @@ def fetch(assets: Path, origin: str) -> None:
 
 
 @app.command()
+def manuals(assets: Path, index: str = "") -> None:
+    fetch_packages(assets, index or None)
+
+
+@app.command()
 def convert(assets: Path, corpus: Path, output: Path, limit: int = 0) -> None:
     write_corpora(assets, output, _own(corpus), limit)
 
@@ -47,21 +55,29 @@ def encoder(name: str, corpus: Path, output: Path, layers: int = 0, vocabulary: 
 
 
 @app.command()
-def distil(teacher: Path, assets: Path, labelled: Path, output: Path, inserted: int = 4000, limit: int = 0) -> None:
-    answers = answer(spacy.load(teacher), unlabelled(assets, inserted)[: limit or None])
-    print(f"The teacher answered {write_split(output / 'distilled.spacy', answers)} sentences")
-    shutil.copy(labelled, output)
+def distil(teacher: Path, assets: Path, output: Path, limit: int = 0) -> None:
+    write_notes(spacy.load(teacher), unlabelled(assets)[: limit or None], output)
 
 
 @app.command()
-def average(first: Path, second: Path, output: Path) -> None:
-    average_weights(spacy.load(first), spacy.load(second)).to_disk(output)
+def student(start: Path, notes: Path, output: Path, steps: int, corpora: list[Path], gpu_id: int = -1) -> None:
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
+    nlp = spacy.load(start)
+    docs = [doc for path in corpora for doc in read_docs(path)]
+    train_student(nlp, docs, read_notes(notes), steps, output, partial(print, flush=True))
+    nlp.to_disk(output / "model-last")
+
+
+@app.command()
+def average(first: Path, second: Path, output: Path, share: float = 0.5) -> None:
+    average_weights(spacy.load(first), spacy.load(second), share).to_disk(output)
 
 
 @app.command()
 def calibrate(model: Path, dev: Path, output: Path) -> None:
     nlp = spacy.load(model)
-    print(f"Temperature: {fit_temperature(nlp, dev)}")
+    print(fit_scores(nlp, dev))
     nlp.to_disk(output)
 
 

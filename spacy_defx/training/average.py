@@ -1,4 +1,4 @@
-"""The mean of two checkpoints. Between stage 3's start and end, a model keeps the strengths of both."""
+"""The mean of two checkpoints. Between a stage's start and end, a model keeps the strengths of both."""
 
 from typing import Any
 
@@ -12,9 +12,9 @@ def _parameters(nlp: Language) -> list[torch.nn.Parameter]:
     return [parameter for module in modules for parameter in module.parameters()]
 
 
-def average(nlp: Language, other: Language) -> Language:
-    """Changes `nlp` in place."""
+def average(nlp: Language, other: Language, share: float) -> Language:
+    """Changes `nlp` in place. `share` is the other's."""
     with torch.no_grad():
         for own, theirs in zip(_parameters(nlp), _parameters(other), strict=True):
-            own.lerp_(theirs, 0.5)
+            own.lerp_(theirs, share)
     return nlp

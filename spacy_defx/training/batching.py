@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import Any, TypeVar
 
 from spacy.training import Example
 
@@ -10,6 +11,8 @@ from ..models import bundle
 from ..notation.formulas import find_formulas
 from ..notation.mentions import find_mentions
 from ..words import sentences
+
+T = TypeVar("T")
 
 
 @lru_cache(maxsize=200_000)
@@ -20,16 +23,20 @@ def _pieces(text: str) -> int:
     return sum(len(window.ids) for words in found for window in bundle.splitter().windows(words))
 
 
-def batch_similar(examples: Iterable[Example], size: int) -> Iterator[list[Example]]:
-    """Batches of about `size` wordpieces, in random order, each of one task and of similar lengths."""
-    sized = [("terms" in eg.reference.spans, _pieces(eg.reference.text), eg) for eg in examples]
-    batches: list[list[Example]] = []
-    total, last_task = 0.0, None
-    for task, pieces, example in sorted(sized, key=lambda item: (item[0], item[1] * random.uniform(0.98, 1.02))):
+def by_length(sized: Iterable[tuple[Any, int, T]], size: int, choose: Any = random) -> list[list[T]]:
+    """From (task, wordpieces, item): batches of about `size` wordpieces in random order, each of one task and of
+    similar lengths."""
+    batches: list[list[T]] = []
+    total, last_task = 0, None
+    for task, pieces, item in sorted(sized, key=lambda entry: (entry[0], entry[1] * choose.uniform(0.98, 1.02))):
         if task != last_task or total + pieces > size:
             batches.append([])
             total, last_task = 0, task
-        batches[-1].append(example)
+        batches[-1].append(item)
         total += pieces
-    random.shuffle(batches)
-    yield from batches
+    choose.shuffle(batches)
+    return batches
+
+
+def batch_similar(examples: Iterable[Example], size: int) -> Iterator[list[Example]]:
+    yield from by_length((("terms" in eg.reference.spans, _pieces(eg.reference.text), eg) for eg in examples), size)

@@ -1,4 +1,4 @@
-"""Make a definition's score its chance of being exactly right."""
+"""Make a definition's score its chance of being exactly right, and choose when to give none."""
 
 from pathlib import Path
 from typing import Any
@@ -8,16 +8,28 @@ from spacy.language import Language
 from spacy.tokens import DocBin
 
 TEMPERATURES = np.arange(0.8, 4.01, 0.1).round(1).tolist()
+LEAST_CHANCES = (0.2, 0.3, 0.4, 0.5)
+TOLERANCE = 0.005
 
 
-def calibrate(nlp: Language, dev: Path) -> float:
-    """Choose the temperature with the least log loss on the validation set. It changes no answer."""
+def calibrate(nlp: Language, dev: Path) -> dict[str, float]:
+    """On the validation set: the lowest threshold that costs next to no accuracy, so that few definitions are missed,
+    and then the temperature with the least log loss."""
     pipe: Any = nlp.get_pipe("symbol_definer")
     answers = list(pipe.answers(DocBin().from_disk(dev).get_docs(nlp.vocab)))
 
-    def log_loss(temperature: float) -> float:
-        decoded = ((*pipe.method.decode(logits, temperature), gold) for logits, gold in answers)
-        return -sum(np.log(max(score if span in gold else 1 - score, 1e-9)) for span, score, gold in decoded if span)
+    def decoded(temperature: float, least_chance: float) -> list[tuple[Any, float, Any]]:
+        return [(*pipe.method.decode(logits, temperature, least_chance), gold) for logits, gold in answers]
 
-    pipe.cfg["temperature"] = min([1.0, *TEMPERATURES], key=log_loss)
-    return float(pipe.cfg["temperature"])
+    def right(least_chance: float) -> int:
+        return sum(span in gold if span else not gold for span, _, gold in decoded(1.0, least_chance))
+
+    def log_loss(temperature: float) -> float:
+        chances = [score if span in gold else 1 - score for span, score, gold in decoded(temperature, least) if span]
+        return -float(np.log(np.maximum(chances, 1e-9)).sum())
+
+    counts = {least: right(least) for least in LEAST_CHANCES}
+    least = min(least for least in counts if counts[least] >= max(counts.values()) - TOLERANCE * len(answers))
+    fitted = {"least_chance": least, "temperature": min([1.0, *TEMPERATURES], key=log_loss)}
+    pipe.cfg |= fitted
+    return fitted

@@ -13,8 +13,9 @@ from .datasets import Record
 
 REPLAY = 0.6  # the share of Symlink that stays in stage 2, so that other fields are not forgotten
 REVIEW = 0.2  # the share of stage 2 that joins the rest of Symlink in the last, short stage
+UNDEFINED = 0.15  # the share of Symlink's undefined symbols that are learnt from: many do have a definition
 GENERATED = {"en": 1000, "ja": 800}  # sentences from templates
-TEST_SETS = ("symbols_en", "symbols_ja", "terms_en", "terms_ja")
+TEST_SETS = ("symbols_en", "manuals_en", "symbols_ja", "terms_en", "terms_ja")
 
 
 def _of(records: Iterable[Record], split: str) -> list[Record]:
@@ -23,6 +24,13 @@ def _of(records: Iterable[Record], split: str) -> list[Record]:
 
 def _english_symbols(records: Iterable[Record]) -> list[Record]:
     return [record for record in records if "symbols" in record and record.get("lang") != "ja"]
+
+
+def _fewer_undefined(records: Iterable[Record]) -> list[Record]:
+    choose = random.Random(0)
+    return [
+        r | {"symbols": [s for s in r["symbols"] if s["definitions"] or choose.random() < UNDEFINED]} for r in records
+    ]
 
 
 def write_split(path: Path, records: Iterable[Record], limit: int = 0) -> int:
@@ -52,15 +60,16 @@ def convert(assets: Path, output: Path, own: list[Record], limit: int) -> None:
     print(f"Our labels on public documents: {sum(map(len, real.values()))} passages")
     print(f"Model-written text: {len(written)} passages")
     print(f"Your corpus: {len(own)} passages")
-    if not symlink or not all(real.values()):
+    if not symlink or not real["symbols_en"]:
         print("Public corpora are missing. To add them, run `spacy project run fetch`, and then this again.")
 
-    domain = [datasets.with_rejects(r) for r in real["symbols_en"] + real["symbols_ja"]]
+    complete = real["symbols_en"] + real["manuals_en"] + datasets.relabelled(assets, symlink) + real["symbols_ja"]
+    domain = [datasets.with_rejects(record) for record in complete]
     domain += real["equations"] + real["terms_en"] + real["terms_ja"]
     written, written_dev = (written, []) if _of(domain, "dev") else hold_out(written)
     own, own_dev = hold_out(own) if own else ([], [])
     general = _of(symlink, "train")
-    shuffled, replayed = random.Random(0).sample(general, len(general)), int(REPLAY * len(general))
+    shuffled, replayed = random.Random(0).sample(_fewer_undefined(general), len(general)), int(REPLAY * len(general))
     generated = [r for lang, count in GENERATED.items() for r in templates.generate(assets / "templates", lang, count)]
     stage2 = _of(domain, "train") + written + generated + shuffled[:replayed] + own
     dev = _of(domain, "dev") + written_dev
@@ -70,6 +79,7 @@ def convert(assets: Path, output: Path, own: list[Record], limit: int) -> None:
         "stage2/train": stage2,
         "stage2/dev": dev + own_dev,
         "stage3/train": shuffled[replayed:] + random.Random(0).sample(stage2, int(REVIEW * len(stage2))),
+        "student/symlink": shuffled[replayed:],  # what the student reads besides stage 2
         "teacher/train": _english_symbols(_of(domain, "train") + written + generated[:300] + own),
         "teacher/dev": _english_symbols(dev),
     }

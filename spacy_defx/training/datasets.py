@@ -1,6 +1,7 @@
 """The project's corpora as records. Public text is read from `assets/public`, where `fetch` puts it."""
 
 import json
+import re
 import zlib
 from collections.abc import Iterator
 from functools import cache
@@ -17,11 +18,18 @@ from ..words import sentences
 from .passages import mask, passage
 
 Record = dict[str, Any]
+_TOKENIZED = re.compile(r" (?=[,.;:?!)\]]|'s\b|[-/~] )|(?<=[(\[]) |(?<= [-/~]) ")
 
 
 @cache
 def _masked(path: Path) -> str:
     return mask(path.read_bytes().decode("utf-8"), path.name)
+
+
+def _with_text(label: Record, text: str, source: Path | str) -> Record:
+    if zlib.crc32(text.encode()) != label["crc"]:
+        raise DefxError(f"{source}: this is not the text that was labelled; fetch it again")
+    return label | {"text": text}
 
 
 def labelled(assets: Path, name: str) -> list[Record]:
@@ -30,10 +38,7 @@ def labelled(assets: Path, name: str) -> list[Record]:
     label: Any
     for label in srsly.read_jsonl(assets / "labels" / f"{name}.jsonl"):
         if (path := assets / "public" / label["file"]).exists():
-            text, _ = passage(_masked(path), label["start"], label["end"])
-            if zlib.crc32(text.encode()) != label["crc"]:
-                raise DefxError(f"{path}: this is not the text that was labelled; fetch it again")
-            records.append(label | {"text": text})
+            records.append(_with_text(label, passage(_masked(path), label["start"], label["end"])[0], path))
     return records
 
 
@@ -50,6 +55,18 @@ def symlink(assets: Path) -> list[Record]:
         for record in symlink_records(json.loads(path.read_bytes()), lambda message: None):
             records[record["id"]] = record | {"split": "test" if record["doc"] in held_out else "train"}
     return [_in_prose(record) for record in records.values()]
+
+
+def as_typed(text: str) -> str:
+    """Symlink's paragraphs have spaces around their punctuation, which the papers did not have."""
+    return _TOKENIZED.sub("", text)
+
+
+def relabelled(assets: Path, paragraphs: list[Record]) -> list[Record]:
+    """Our labels on Symlink's training papers, whose own labels follow another convention."""
+    texts = {record["id"]: as_typed(record["text"]) for record in paragraphs if record["split"] == "train"}
+    labels: list[Record] = list(srsly.read_jsonl(assets / "symlink_relabelled.jsonl"))  # type: ignore[arg-type]
+    return [_with_text(label, texts[label["id"]], "Symlink") for label in labels if label["id"] in texts]
 
 
 def _in_prose(record: Record) -> Record:

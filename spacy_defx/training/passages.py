@@ -54,6 +54,8 @@ _RULES: dict[str, list[_Rule]] = {
         (r"stem:\[([^\]\n]+)\]", _keep("$", "$")),
     ],
 }
+_RULES[".py"] = _RULES[".rst"]  # for the docstrings
+_RULES[".ipynb"] = [(r'\\([\\"])', _keep()), (r'\\n",?(\n) *"?', _keep()), *_RULES[".md"]]  # JSON's escapes first
 
 
 def mask(text: str, path: str) -> str:

@@ -186,6 +186,20 @@ def test_a_saved_pipeline_holds_its_own_weights(bundled, tmp_path, monkeypatch):
         spacy.load(tmp_path)
 
 
+def test_format_1_had_no_letters_and_answers_as_if_they_were_blank(bundled, tmp_path):
+    nlp = bundled(runtime="torch")
+    (pipe := nlp.get_pipe("symbol_definer")).load_bundle()
+    with_letters = nlp(TEXT).spans["definitions"].attrs["scores"]
+    pipe.shim.head.letters.weight.data.zero_()
+    expected = nlp(TEXT).spans["definitions"].attrs["scores"]
+    del pipe.shim.head.letters
+    pipe.cfg["format"] = 1
+    nlp.to_disk(tmp_path)
+    loaded = spacy.load(tmp_path)
+    assert loaded(TEXT).spans["definitions"].attrs["scores"] == expected != with_letters
+    assert loaded.get_pipe("symbol_definer").cfg["format"] == 2
+
+
 def test_other_components_keep_their_output(bundled):
     nlp = spacy.blank("en")
     for name in ("tagger", "parser", "ner"):

@@ -58,6 +58,8 @@ def unit(marked):
         ("The «molar mass» ($M$, 0.018, kg/mol) is fixed.", "kg/mol"),
         ("The «gain» $k = 1$ p.u. is enough.", "p.u."),
         ("$L$ is the «length» in $m$.", "m"),
+        (r"The «length» $L$ is about $\upright 3~mm$.", "mm"),
+        (r"The «energy» $E = \SI{9}{\kilo\calorie\per\mole}$ is low.", "kcal/mol"),
         ("$q$ は«熱流束»を表し、単位は W/m$^2$ である。", "W/m²"),
         ("$L$ は«長さ»［m］である。", "m"),
         ("$L$ は«長さ»〔m〕である。", "m"),
