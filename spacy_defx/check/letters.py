@@ -86,6 +86,13 @@ def _words(row: list[Atom], tex: str) -> Iterator[list[Atom]]:
         yield word
 
 
+def _is_unit(atoms: list[Atom], tex: str) -> bool:
+    r"""With or without the spaces between the atoms, as in `J\,kg^{-1}`."""
+    gaps = ["", *(" " if tex[a.end : b.start].strip() else "" for a, b in pairwise(atoms))]
+    spaced = "".join(gap + render([atom]) for gap, atom in zip(gaps, atoms, strict=True))
+    return any(is_unit(text.strip("[](). ")) for text in (render(atoms), spaced))
+
+
 def _doubtful(row: list[Atom], tex: str, names: set[str]) -> set[int]:
     """The starts of the atoms that may be no symbols."""
     found = {atom.start for atom in row if atom.kind == "u"}
@@ -101,7 +108,7 @@ def _doubtful(row: list[Atom], tex: str, names: set[str]) -> set[int]:
             hidden = max(hidden, arguments.end() if arguments else 0)
         rest = row[index + 1 : index + 14]
         measure = atom.kind == "d" or atom.base in ("°", "∘") or render(atom.sup) == "∘"
-        if rest and len(rest) < 13 and (measure or rest[0].base == "[") and is_unit(render(rest).strip("[]().")):
+        if rest and len(rest) < 13 and (measure or rest[0].base == "[") and _is_unit(rest, tex):
             hidden = len(tex)
         elif atom.start < hidden or (atom.base == "μ" and rest and rest[0].kind == "u"):
             found.add(atom.start)

@@ -83,6 +83,8 @@ def test_undefined_symbols_are_reported_once(text, symbols):
         r"q = \begin{array}{*{20}c} 1 \\ 2 \end{array}",
         r"q \sim \mathcal{N}(0, 1)",
         r"q = 5\,W/m^2",
+        r"q = 290~J\,kg^{-1}\,K^{-1}",
+        r"q = 0.02~W\,m / K",
         r"q = 3 \text{ if it rains, and else } erf(q)",
         r"CH_4 + 2 O_2 \rightarrow CO_2 + 2 H_2O",
         r"w = 2 q \\ q + 1 = v = 3 q \\ 4 q \equiv u",
