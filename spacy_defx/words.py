@@ -73,10 +73,15 @@ def _classify(text: str) -> tuple[str, Kind]:
     return text, Kind.NUMBER if first.isdigit() else Kind.MARK
 
 
+def spelled(tex: str) -> str:
+    """The Unicode form of a symbol's text, which may include its formula's delimiters."""
+    return to_unicode(tex.removeprefix(r"\(").removesuffix(r"\)"))
+
+
 @lru_cache(maxsize=8192)
 def _placeholder(tex: str, spaced: bool) -> tuple[str, Kind, bool, str]:
     """A symbol's letter is its first, with "_" if there is more: a bare $k$ is often an index, and $k_B$ is not."""
-    spelling = to_unicode(tex.removeprefix(r"\(").removesuffix(r"\)"))
+    spelling = spelled(tex)
     letter = next(filter(str.isalpha, unicodedata.normalize("NFKD", spelling)), "?")
     text, kind = ("Z", Kind.EXPRESSION) if certainty(parse(tex)) is False else ("X", Kind.SYMBOL)
     return text, kind, spaced, letter if letter == spelling else letter + "_"

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..notation.spelling import to_unicode
-from ..words import Kind, Word
+from ..words import Kind, Word, spelled
 from .heads import AT_TARGET
 from .network import Job
 from .pieces import TARGET, Splitter, Window
@@ -72,11 +71,11 @@ class PerTarget:
 
     @staticmethod
     def _substitute(splitter: Splitter, text: str, window: Window, indices: list[int]) -> Job:
-        def spelled(word: Word) -> str:
-            tex = text[word.start : word.end].removeprefix(r"\(").removesuffix(r"\)")
-            return to_unicode(tex)[:30] if word.kind in (Kind.SYMBOL, Kind.EXPRESSION) else word.text
+        def shown(word: Word) -> str:
+            is_symbol = word.kind in (Kind.SYMBOL, Kind.EXPRESSION)
+            return spelled(text[word.start : word.end])[:30] if is_symbol else word.text
 
-        words = [w._replace(text="X", spaced=True) if i in indices else w._replace(text=spelled(w) or "X")
+        words = [w._replace(text="X", spaced=True) if i in indices else w._replace(text=shown(w) or "X")
                  for i, w in enumerate(window.words)]  # fmt: skip
         copy = splitter.encode(words, window.core)
         if len(copy.ids) > splitter.max_pieces:  # the other symbols keep their placeholders, so that it fits

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import DocBin
+
+from ..corpus.docs import read_docs
 
 TEMPERATURES = np.arange(0.8, 4.01, 0.1).round(1).tolist()
 LEAST_CHANCES = (0.2, 0.3, 0.4, 0.5)
@@ -16,7 +17,7 @@ def calibrate(nlp: Language, dev: Path) -> dict[str, float]:
     """On the validation set: the lowest threshold that costs next to no accuracy, so that few definitions are missed,
     and then the temperature with the least log loss."""
     pipe: Any = nlp.get_pipe("symbol_definer")
-    answers = list(pipe.answers(DocBin().from_disk(dev).get_docs(nlp.vocab)))
+    answers = list(pipe.answers(read_docs(dev)))
 
     def decoded(temperature: float, least_chance: float) -> list[tuple[Any, float, Any]]:
         return [(*pipe.method.decode(logits, temperature, least_chance), gold) for logits, gold in answers]

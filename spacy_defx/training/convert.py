@@ -60,7 +60,7 @@ def convert(assets: Path, output: Path, own: list[Record], limit: int) -> None:
     print(f"Our labels on public documents: {sum(map(len, real.values()))} passages")
     print(f"Model-written text: {len(written)} passages")
     print(f"Your corpus: {len(own)} passages")
-    if not symlink or not real["symbols_en"]:
+    if not symlink or not all(records for name, records in real.items() if name != "manuals_en"):
         print("Public corpora are missing. To add them, run `spacy project run fetch`, and then this again.")
 
     complete = real["symbols_en"] + real["manuals_en"] + datasets.relabelled(assets, symlink) + real["symbols_ja"]

@@ -31,7 +31,7 @@ def _content(place: Path | str) -> bytes:
         raise DefxError(f"{place}: cannot be fetched: {cause}") from error
 
 
-def _matches(content: bytes, checksum: str) -> bool:
+def matches(content: bytes, checksum: str) -> bool:
     return hashlib.sha256(content).hexdigest() == checksum
 
 
@@ -39,7 +39,7 @@ def _is_in_place(target: Path, checksum: str, place: Path | str) -> bool:
     """A wrong file is removed, so that training cannot read it, unless a link makes it the origin's own file."""
     if not target.is_file():
         return False
-    if _matches(_content(target), checksum):
+    if matches(_content(target), checksum):
         return True
     if not (isinstance(place, Path) and place.resolve() == target.resolve()):
         target.unlink()
@@ -48,7 +48,7 @@ def _is_in_place(target: Path, checksum: str, place: Path | str) -> bool:
 
 def _copy(place: Path | str, target: Path, checksum: str) -> None:
     content = _content(place)
-    if not _matches(content, checksum):
+    if not matches(content, checksum):
         raise DefxError(f"{place}: its sha256 is not the one in sources.json, so it was not kept")
     write_atomically(target, [content])
 

@@ -1,6 +1,5 @@
 """Fills `assets/public/packages` with the documentation of the Python packages that `assets/packages.json` pins."""
 
-import hashlib
 import json
 import re
 import tarfile
@@ -10,6 +9,7 @@ from tempfile import TemporaryDirectory
 from ..errors import DefxError
 from ..files import write_atomically
 from ..readers.files import read_text
+from .fetch import TIMEOUT, matches
 from .manuals import SUFFIXES
 
 _MATH = re.compile(rb":math:`|\{math\}`|\$|\\\(")
@@ -22,8 +22,10 @@ def _download(index: str | None, name: str, archive: Path) -> None:
         raise DefxError('This step needs the extra "rebuild": pip install -e ".[rebuild]"') from error
     try:
         with PyPISimple(index or PYPI_SIMPLE_ENDPOINT) as client:
-            offered = {package.filename: package for package in client.get_project_page(name, timeout=60).packages}
-            client.download_package(offered[archive.name], archive, verify=False, timeout=60)  # we have our own sum
+            offered = {file.filename: file for file in client.get_project_page(name, timeout=TIMEOUT).packages}
+            client.download_package(
+                offered[archive.name], archive, verify=False, timeout=TIMEOUT
+            )  # we have our own sum
     except (OSError, KeyError, NoSuchProjectError) as error:
         raise DefxError(f"{archive.name}: cannot be fetched: {error!r}") from error
 
@@ -48,7 +50,7 @@ def fetch_packages(assets: Path, index: str | None) -> None:
         with TemporaryDirectory(dir=root, prefix=".") as temporary:
             archive, folder = Path(temporary, package["archive"]), Path(temporary, name)
             _download(index, name, archive)
-            if hashlib.sha256(archive.read_bytes()).hexdigest() != package["sha256"]:
+            if not matches(archive.read_bytes(), package["sha256"]):
                 raise DefxError(f"{archive.name}: its sha256 is not the one in packages.json, so it was not kept")
             folder.mkdir()
             _unpack(archive, folder)

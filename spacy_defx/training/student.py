@@ -98,7 +98,7 @@ class Student:
 
     def imitate(self, batch: Sequence[tuple[str, Job, Any]]) -> float:
         _, jobs, lessons = zip(*batch, strict=True)
-        self.module.eval()  # the notes are seen about once, so dropout would only cost time
+        self.module.eval()  # the notes are seen only about twice, so dropout would only cost time
         inputs = encode(self.module, jobs, 1.0)
         words = self.heads["imitator"].eval()(inputs["pieces"], inputs["features"])
         own = torch.cat([vectors[: len(job.window.words)] for vectors, job in zip(words, jobs, strict=True)])

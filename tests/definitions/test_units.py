@@ -90,6 +90,6 @@ def test_no_unit(text):
     assert unit(text) is None
 
 
-@pytest.mark.parametrize("filler", ["(", "() ", "1,", "is ", "mx ", r"\SI{", "$x$, ", r"\si{\per}"])
+@pytest.mark.parametrize("filler", ["(", "() ", "1,", "is ", "m ", "mx ", r"\SI{", "$x$, ", r"\si{\per}"])
 def test_repetitive_text_has_no_unit(filler):
     assert unit("$x$ is the «length» " + filler * 3000) is None
