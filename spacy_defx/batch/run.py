@@ -30,15 +30,19 @@ def _protect_inputs(inputs: list[Input], output: Path, format: str) -> None:
             raise DefxError(f"{item.path}: is an input, and a result would overwrite it; name another --output")
 
 
+def _remove_unfinished(inputs: list[Input], output: Path) -> None:
+    folders = {(output / item.name).parent for item in inputs}
+    for folder in folders | {output, output / FOLDER, *(output / FOLDER).iterdir()}:
+        for leftover in folder.glob(UNFINISHED):
+            leftover.unlink(missing_ok=True)
+
+
 def _prepare(inputs: list[Input], output: Path, format: str) -> None:
     try:
         (output / FOLDER).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise DefxError(f"{output}: cannot be the output folder: {error.strerror}") from error
-    folders = {(output / item.name).parent for item in inputs}
-    for folder in folders | {output, output / FOLDER, *(output / FOLDER).iterdir()}:
-        for leftover in folder.glob(UNFINISHED):
-            leftover.unlink(missing_ok=True)
+    _remove_unfinished(inputs, output)
     if format == "brat":
         for name, content in writers.BRAT_CONFIG.items():
             if not (output / name).exists():
@@ -85,6 +89,7 @@ def run_corpus(
             log.advance()
         written += outcome.written
         up_to_date += outcome.up_to_date
+    _remove_unfinished(inputs, output)  # a worker may have died while it wrote
     summary = f"{output}: {written:,} written, {up_to_date:,} up to date"
     if not log.failures:
         (output / FAILURES).unlink(missing_ok=True)

@@ -120,3 +120,27 @@ def test_a_killed_run_resumes_to_the_same_results(update, write, contents, tmp_p
     assert ", 0 up to date" not in update()
     update(output="fresh")
     assert contents("out") == contents("fresh")
+
+
+# Every new Python process runs this. The first one to write a result dies before the file has its name.
+DIES_WRITING = """
+import os
+
+def fsync(descriptor, fsync=os.fsync):
+    try:
+        os.mkdir("died")
+    except FileExistsError:
+        return fsync(descriptor)
+    os._exit(1)
+
+os.fsync = fsync
+"""
+
+
+def test_a_worker_that_dies_while_writing_leaves_nothing_behind(defx, update, write, contents, tmp_path, monkeypatch):
+    write("in/a.txt"), write("in/deep/b.txt")
+    monkeypatch.setenv("PYTHONPATH", str(write("site/sitecustomize.py", DIES_WRITING).parent))
+    assert defx("extract", "in", "-o", "out", "--workers", "2") == (0, "", ["out: 2 written, 0 up to date"])
+    assert (tmp_path / "died").exists()
+    update(output="fresh")
+    assert contents("out") == contents("fresh")
