@@ -1,5 +1,6 @@
 """What the accuracy experiments share. Run them from the repository's root, after `spacy project run convert`."""
 
+import statistics
 import sys
 import tempfile
 from pathlib import Path
@@ -28,6 +29,11 @@ def load_config(encoder: str, steps: int, name: str, component: dict[str, Any]) 
     return config
 
 
+def start_from(config: Config, pipeline: str) -> Config:
+    config["components"] = {name: {"source": pipeline} for name in config["nlp"]["pipeline"]}
+    return config
+
+
 def ours(factory: str, architecture: str) -> dict[str, Any]:
     model = {"@architectures": f"spacy_defx.{architecture}.v1", "train_embeddings": False, "tok2vec": LISTENER}
     return {"factory": factory, "model": model}
@@ -40,6 +46,10 @@ def train(config: Config, records: list[Record]) -> Language:
         write_split(Path(config["paths"]["train"]), records)
         write_split(Path(config["paths"]["dev"]), records[:50], limit=4)
         return train_loop(init_nlp(config), stdout=sys.stderr)[0]
+
+
+def spread(values: list[float]) -> str:
+    return f"{statistics.mean(values):.1f}" + (f" ± {statistics.stdev(values):.1f}" if len(values) > 1 else "")
 
 
 def table(header: list[str], rows: list[list[Any]]) -> None:

@@ -1,12 +1,11 @@
 """The experiment of Yamamoto, Kato and Kano: Symlink only, domain only, and both, over random splits by paper."""
 
 import random
-import statistics
 from collections import defaultdict
 
 import spacy
 import typer
-from common import ASSETS, load_config, ours, table, train
+from common import ASSETS, load_config, ours, spread, start_from, table, train
 
 from spacy_defx.training import datasets
 from spacy_defx.training.evaluate import score_known
@@ -38,14 +37,8 @@ def main(
         scores["domain only"].append(score_known(train(config.copy(), lessons), test))
         if stage1:
             scores["Symlink only"].append(score_known(spacy.load(stage1), test))
-            config["components"] = {name: {"source": stage1} for name in config["nlp"]["pipeline"]}
-            scores["Symlink, then domain"].append(score_known(train(config, lessons), test))
-
-    def spread(runs: list[dict[str, float]], metric: str) -> str:
-        values = [run[metric] for run in runs]
-        return f"{statistics.mean(values):.1f}" + (f" ± {statistics.stdev(values):.1f}" if splits > 1 else "")
-
-    rows = [[name, *(spread(runs, metric) for metric in METRICS)] for name, runs in sorted(scores.items())]
+            scores["Symlink, then domain"].append(score_known(train(start_from(config, stage1), lessons), test))
+    rows = [[name, *(spread([run[m] for run in runs]) for m in METRICS)] for name, runs in sorted(scores.items())]
     table(["Trained on", "full Acc", "full F1", "partial Acc", "partial F1"], rows)
 
 

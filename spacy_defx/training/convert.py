@@ -33,6 +33,10 @@ def _fewer_undefined(records: Iterable[Record]) -> list[Record]:
     ]
 
 
+def generated_records(assets: Path) -> list[Record]:
+    return [r for lang, count in GENERATED.items() for r in templates.generate(assets / "templates", lang, count)]
+
+
 def write_split(path: Path, records: Iterable[Record], limit: int = 0) -> int:
     """Returns the number of sentences, of which a `limit` keeps a random sample."""
     sentences = [sentence for record in records for sentence in datasets.split_sentences(record)]
@@ -70,7 +74,7 @@ def convert(assets: Path, output: Path, own: list[Record], limit: int) -> None:
     own, own_dev = hold_out(own) if own else ([], [])
     general = _of(symlink, "train")
     shuffled, replayed = random.Random(0).sample(_fewer_undefined(general), len(general)), int(REPLAY * len(general))
-    generated = [r for lang, count in GENERATED.items() for r in templates.generate(assets / "templates", lang, count)]
+    generated = generated_records(assets)
     stage2 = _of(domain, "train") + written + generated + shuffled[:replayed] + own
     dev = _of(domain, "dev") + written_dev
     splits = {
