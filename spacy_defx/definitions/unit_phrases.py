@@ -4,7 +4,7 @@ import re
 
 from ..notation.units import DIMENSIONLESS, UNIT, is_unit, plain
 
-_NUMBER = r"[-+]?\d(?:\d|[.,]\d)*+(?:\s?[eE][-+]?\d+|\s?[×x·⋅*]\s?10\s?\^?[-+]?\d+|[-+^]\d+)?"
+_NUMBER = r"[-+]?\d(?:\d|[.,]\d|\s\d{3})*+(?:\s?\(\d\d?\))?(?:\s?[eE][-+]?\d+|\s?[×x·⋅*]\s?10\s?\^?[-+]?\d+|[-+^]\d+)?"
 _TWO_PI = r"(?:2\s?π\s?[×·⋅]\s?)?"
 _VALUE = rf"(?:{_TWO_PI}{_NUMBER}(?:\s?(?:±|\+/?-|--?|to|and|,|[~〜])\s?{_NUMBER}){{0,5}}"
 _VALUE += r"|\([-+\d][-+\d.,×±^\s]{0,50}\))"
@@ -32,7 +32,7 @@ _BRACKETED = re.compile(
     r"\*{0,2}(?:,?\s?respectively)?\)?(?P<stop>\s?[.。])?\s?[,:;]?\s?"
     rf"(?:{_BRACKET}|(?:(?<=[,;]\s)|(?<=[,;]))(?P<closing>[^()]+)\))"
 )
-_LEAD = re.compile(rf"{_IN}|{_LINKS}{_VALUE},?\s?|[^\s=]{{1,12}}\s?[=≈]\s?{_VALUE}\s?|[^,\s]{{1,20}}[,;]\s(?=\S\S)")
+_LEAD = re.compile(rf"{_IN}|{_LINKS}{_VALUE}[,;]?\s?|[^\s=]{{1,12}}\s?[=≈]\s?{_VALUE}\s?|[^,\s]{{1,20}}[,;]\s(?=\S\S)")
 _DIMENSION = r"(?:(?i:length|mass|volume|area|time|energy|force|temperature|moles?)|[MLTΘ])(?:\^?-?\d)?"
 _DIMENSIONS = re.compile(rf"(?=.*[/\d]|[Ll]ength$){_DIMENSION}(?:[/\s·⋅]?{_DIMENSION}){{0,4}}|fraction")
 _QUALIFIED = re.compile(rf"{UNIT.pattern}|{_DIMENSION}\b|kgH")
@@ -44,7 +44,7 @@ _RUNNING = [
     re.compile(rf"\)?,?\s?\(?{_IN}\[?{_UNIT}{_END}"),
     re.compile(rf"\)?,?\s?\(?(?:{_IN})?(?!in\s)(?=(?:[^\s,]*\s){{0,2}}[^\s,]*(?:/|-\d)){_UNIT}(?<=\S\S)"),
     re.compile(rf"\)?\s?\(?{_IN}(?P<unit>{_DIMENSION}(?:/{_DIMENSION}){{1,3}})"),
-    re.compile(rf"\)?{_LINKS}{_VALUE}\s?[\[(]?(?!in\s){_UNIT}"),
+    re.compile(rf"\)?{_LINKS}{_VALUE}\s?[\[(]?(?!in\s){_UNIT}(?!/\d)"),
     re.compile(rf"\)?,?\s?{_CLAUSE}{_LINKS}{_VALUE}\s?(?!in\s){_UNIT}"),
     re.compile(rf"\)?\s?{_OF_THING},?\s\(?{_IN}{_UNIT}(?<=\S\S){_END}"),
     re.compile(rf",\s{_UNIT}(?=\s?[.;]|\s?$|(?<=\w\w),\sand\s)"),

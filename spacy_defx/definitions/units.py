@@ -14,7 +14,9 @@ from .unit_phrases import leading_unit, unit_for_all
 
 _REACH = 160  # characters read after a symbol or a phrase
 _FAR = 700  # characters within which another mention, or "all in", can give the unit
-_NAME = re.compile(r"[A-KN-Z]\+?\d|\w+0|[𝐀-𝚣]")  # "T1", "psi0" and a bold letter only look like units
+_NAME = re.compile(r"[A-KN-Z]\+?\d|\w+0|[𝐀-𝚣ℂℋ-ℒℕℙ-ℝℤℬℭℰ-ℳ]")  # "T1", "psi0" and a styled letter only look like units
+_INDICES = ("i", "j", "k", "l", "n")
+_EQUALS = re.compile(r"\$?\s*=")
 _SQUARE = re.compile(r"[\s~]?\$?[\[［〔]")
 _OPENER = re.compile(r"\s[(\[]|[（［〔]|\sin\s")
 _SYMBOL_IN_BRACKETS = re.compile(r"\s?\(\$[A-Z][^/^$]{0,8}\$")
@@ -26,7 +28,7 @@ _CONJUNCT = re.compile(
     r"(?:,|,?\s+and|,?\s+or)\s(?:(?!\b(?:is|are|which|where)\b)[^()\[\].;$]){1,90}?(?=\s[(\[]|,\sin\s)"
 )
 # What stands between a symbol and a bracketed unit or a value in its own formula
-_RIGHT_SIDE = re.compile(r"^[=≈][^\[]*(?=\[[^\]]*\](?:$|\s?=))|^[=≈<>≤≥][^,;]*(?==\s?\d)")
+_RIGHT_SIDE = re.compile(r"^[=≈][^\[]*(?=\[[^\]]*\](?:$|\s?=))|^[=≈<>≤≥][^,;]*(?=[=≈]\s?\d)")
 _MACRO = re.compile(r"\\([A-Za-z]+)(?=\{(?![A-Z]?\}))")
 _SWITCH = re.compile(r"(?<=\$)\\([A-Za-z]+)\s+(?=\d|\^\\circ|\\sim)")
 _SPACE_IN_MATH = re.compile(r"(?<![\\A-Za-z])([A-Za-z]{1,4})\s+(?=[A-Za-z])")
@@ -107,19 +109,28 @@ def _shared_unit(found: Findings, definition: Definition) -> str | None:
 
 
 def _is_anothers(found: Findings, definition: Definition, offset: int) -> bool:
-    """In "$W_k$ is the molar mass of species $k$ (kg/mol)", the unit is not the index's."""
-    return definition.mention.key in ("i", "j", "k", "n") and any(
-        other.start < offset <= other.end and other.mention.key != definition.mention.key for other in found.definitions
+    """In "$W_k$ is the molar mass of species $k$ (kg/mol)", the unit is not the index's. In "$f$ is the effect of
+    the depth $h$ (m) on growth", it is the depth's."""
+    key = definition.mention.key
+    if offset < definition.end - 1 and any(
+        other.key != key and other.key not in _INDICES and other.start >= definition.start and other.end >= offset - 2
+        for other in _near(found, offset - 60, offset)
+    ):
+        return True
+    return key in _INDICES and any(
+        other.start < offset <= other.end and other.mention.key != key for other in found.definitions
     )
 
 
 def _is_symbol(found: Findings, offset: int, unit: str) -> bool:
-    """In "$(x, y)$" and "the edges in $W$", what looks like a unit is one of the text's symbols."""
+    """In "$(x, y)$", "the edges in $W$", "in $C(x)$" and "($T = 5$)", what looks like a unit is a symbol."""
     if len(unit) > 1:
         return False
-    following = next((m for m in _near(found, offset, offset + 12) if found.text[m.start : m.end] == unit), None)
-    if not following:
+    following = next((m for m in _near(found, offset, offset + 12) if m.key.partition("(")[0] == unit), None)
+    if not following or unit in re.findall("[A-Za-z]+", found.text[offset : following.start]):
         return False
+    if following.key != unit or _EQUALS.match(found.text, following.end):
+        return True
     repeated = sum(other.key == following.key for other in _near(found, offset - _FAR, offset + _FAR)) > 1
     return repeated or found.formula_at(following.start) == found.formula_at(offset - 1) is not None
 

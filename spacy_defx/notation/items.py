@@ -24,6 +24,7 @@ _ISOTOPE = re.compile(
     r"(?:[¹²³⁴-⁹][⁰¹²³⁴-⁹]{1,2}ᵐ?[₀-₉]* ?[A-Z][a-z]?|[¹²³⁴-⁹][₀-₉]? ?(?:He?|Li|Be))(?![a-z]|_[a-z]).*"
 )
 _CLOSING_BRACKET = re.compile(r"(?:\\left)?[(\[]((?:[^()\[\]]|\([^()]*\))+?)(?:\\right)?[)\]]\s*$")
+_SET_APART = re.compile(r"(?:~|\\[,;: ]|\\q?quad)\s*$")
 _ELEMENTS = "H|He|Li|Be|B|C|N|O|F|Ne|Na|Mg|Al|Si|P|S|Cl|Ar|K|Ca|Ti|Cr|Mn|Fe|Co|Ni|Cu|Zn|Br|Zr|Ag|I|Ba|Pt|Pb|U"
 _ELEMENTS += "|Mo|Nb|Sn|Au|Pd|Cd|Hg|Ga|Ge|Sr|Cs|Ce|Gd|Yb|Xe|Kr|Sb|Hf|Ru|Rh"
 _COMPOUND = re.compile(rf"(?:(?:{_ELEMENTS})(?:_?(?:\d+|x) ?)?)+[²³]?[⁺⁻]?")
@@ -115,12 +116,22 @@ def _members(atoms: list[Atom]) -> list[list[Atom]]:
     return [member for member in members if certainty(member)] if len(members) > 1 or aside else []
 
 
+def _holds_unit(bracket: re.Match[str]) -> bool:
+    r"""Italic letters are arguments, as in `k(h/S)`, unless the quotient is set apart, as in `v\,(m/s)`."""
+    if CALL.fullmatch(bracket[1].strip()):
+        return True
+    inner = parse(bracket[1])
+    if not is_unit(text := render(inner)):
+        return False
+    if any(atom.kind == "u" for atom in inner):
+        return len(inner) > 1 or "[" in bracket[0]
+    return bool(re.search("[/⁻]", text) and _SET_APART.search(bracket.string, 0, bracket.start()))
+
+
 def _without_unit(tex: str) -> str:
     """TeX with its siunitx calls and a closing bracketed unit blanked out, so that offsets stay as they are."""
     bracket = _CLOSING_BRACKET.search(tex[-120:])
-    inner = parse(bracket[1]) if bracket else ()
-    upright = any(atom.kind == "u" for atom in inner) and is_unit(render(inner))
-    if bracket and (CALL.fullmatch(bracket[1].strip()) or (upright and (len(inner) > 1 or "[" in bracket[0]))):
+    if bracket and _holds_unit(bracket):
         tex = tex[: -len(bracket[0])]
     return CALL.sub(lambda call: "0".ljust(len(call[0])), re.sub(r"(?<=[A-Za-z]{2})/$", "", tex))
 

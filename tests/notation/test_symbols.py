@@ -32,6 +32,7 @@ def symbols(text):
         (r"$dP/dV$, $\frac{\partial f}{\partial u}$", ["dP/dV", r"\frac{\partial f}{\partial u}"]),
         (r"$A \vec{x}$, $\sin x$ and $a/b$", []),
         (r"$\si{\kelvin}$, $T = \SI{3}{\kelvin}$, $b~(\si{\meter})$, $u~[\mathrm{m/s}]$", ["T", "b", "u"]),
+        (r"$v\,(m/s)$, $U~\left(\frac{W}{K}\right)$, $k(h/S)$, $K\,(N-2)$", ["v", "U", "k(h/S)", r"K\,(N-2)"]),
         (r"$f(m)$, $O(m^2)$ and $x(\mathrm{t})$", ["f(m)", "O(m^2)", r"x(\mathrm{t})"]),
         ("It costs $5 and $10, and $q$ is the flux.", ["q"]),
         ("A stray $ sign. Here $q$ is the flux.", ["q"]),
