@@ -92,25 +92,34 @@ def _late_definition(text: str, use: Use, explanations: list[_Explanation], layo
     return None if not definition or named or _is_out_of_scope(text, use, definition) else definition
 
 
-def find_missing(result: Result, layout: Layout) -> Iterator[tuple[Use, dict[str, Any] | None]]:
-    """The first use of each such symbol, with its late definition if it has one."""
-    uses = find_uses(result, layout)
-    by_letter = defaultdict(list)
-    for explanation in _explanations(result, layout, uses):
-        by_letter[explanation.use.letter].append(explanation)
-    labels = {explanation.use.label for explanations in by_letter.values() for explanation in explanations}
-    seen: dict[str, list[Use]] = defaultdict(list)
-    for use in uses:
-        if not use.counts or layout.is_aside(use.start):
-            continue
-        if any(use.label == other.label or _is_variant(use, other, labels) for other in seen[use.letter]):
-            continue
-        explanations = [e for e in by_letter[use.letter] if _is_variant(use, e.use, labels)]
-        if not explanations:
-            if not _is_implied(result.text, use):
-                yield use, None
-        elif layout.is_heading(use.start):
-            continue
-        elif definition := _late_definition(result.text, use, explanations, layout):
-            yield use, definition
-        seen[use.letter].append(use)
+class Symbols:
+    """The symbols that a document, or one page of a manual, uses and explains."""
+
+    def __init__(self, result: Result) -> None:
+        self.result, self.layout = result, Layout(result)
+        self._uses = find_uses(result, self.layout)
+        self._by_letter: dict[str, list[_Explanation]] = defaultdict(list)
+        for explanation in _explanations(result, self.layout, self._uses):
+            self._by_letter[explanation.use.letter].append(explanation)
+        self._labels = {each.use.label for explanations in self._by_letter.values() for each in explanations}
+
+    def explanations(self, use: Use) -> list[_Explanation]:
+        return [each for each in self._by_letter[use.letter] if _is_variant(use, each.use, self._labels)]
+
+    def missing(self) -> Iterator[tuple[Use, dict[str, Any] | None]]:
+        """The first use of each symbol that is not explained in time, with its late definition if it has one."""
+        text, layout = self.result.text, self.layout
+        seen: dict[str, list[Use]] = defaultdict(list)
+        for use in self._uses:
+            if not use.counts or layout.is_aside(use.start):
+                continue
+            if any(use.label == other.label or _is_variant(use, other, self._labels) for other in seen[use.letter]):
+                continue
+            if not (explanations := self.explanations(use)):
+                if not _is_implied(text, use):
+                    yield use, None
+            elif layout.is_heading(use.start):
+                continue
+            elif definition := _late_definition(text, use, explanations, layout):
+                yield use, definition
+            seen[use.letter].append(use)

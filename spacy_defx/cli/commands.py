@@ -1,6 +1,7 @@
 """What each command does. Each returns its exit status."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -10,11 +11,11 @@ from typer import BadParameter, Exit
 from .. import writers
 from ..batch.cluster import check_cluster
 from ..batch.extractor import Extractor, Options
-from ..batch.jobs import find_inputs, make_jobs
+from ..batch.jobs import Input, find_inputs, make_jobs
 from ..batch.run import run_corpus
 from ..batch.worker import TABLE_WIDTH, encode, protect_inputs
 from ..files import write_atomically
-from ..readers import is_document
+from ..readers import is_document, manual_of
 from ..result import Result
 from ..writers.cells import visible
 from .destination import choose_destination
@@ -80,14 +81,26 @@ def extract(
     return int(bool(terminal.failures))
 
 
+def _works(inputs: list[Input], extractor: Extractor, terminal: Terminal) -> Iterator[list[Result]]:
+    """Each document or record alone, and at the end the pages of each manual together."""
+    manuals: dict[Path, list[Result]] = defaultdict(list)
+    for item in inputs:
+        for result in extractor.results(make_jobs([item], extractor.options.encoding, terminal), terminal):
+            if folder := manual_of(item.path, item.root):
+                manuals[folder].append(result)
+            else:
+                yield [result]
+    yield from manuals.values()
+
+
 def check(names: list[str], root: Path | None, options: Options) -> int:
     terminal, found = Terminal(), 0
     inputs = find_inputs(_existing(names, terminal), root=root, encoding=options.encoding, log=terminal)
     with terminal.progress(len(inputs)):
-        for result in Extractor(options).results(make_jobs(inputs, options.encoding, terminal), terminal):
+        for pages in _works(inputs, Extractor(options), terminal):
             from ..check import find_problems
 
-            problems = find_problems(result)
+            problems = find_problems(*pages)
             terminal.write(encode(visible(str(problem)) + "\n") for problem in problems)
             found += len(problems)
     return int(bool(found or terminal.failures))

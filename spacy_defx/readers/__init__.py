@@ -10,7 +10,7 @@ from ..errors import DefxError
 from ..source import Source, SourceBuilder
 from .files import read_markup, read_text
 
-__all__ = ["find_documents", "is_corpus", "is_document", "is_inside", "read_source"]
+__all__ = ["find_documents", "is_corpus", "is_document", "is_inside", "manual_of", "read_source"]
 
 _FORMATS = {
     **dict.fromkeys((".tex", ".ltx"), "latex"),
@@ -35,6 +35,7 @@ _OTHER_FORMATS = {
     **dict.fromkeys((".adoc", ".asciidoc"), ("AsciiDoc", "convert it to HTML first: asciidoctor FILE")),
 }
 _CORPUS = ".jsonl"
+_MANUAL_FILES = ("index.rst", "index.md", "index.qmd", "SUMMARY.md", "conf.py", "mkdocs.yml", "_toc.yml")
 _LICENCE = re.compile(r"(?:(?:un)?licen[cs]e|copying|copyright)(?:[-.].*)?|notice", re.I)
 _FIGURES = re.compile(r"fig|im(?:age|g)|plot|graphic|pic", re.I)
 
@@ -53,6 +54,15 @@ def is_corpus(path: Path) -> bool:
 
 def is_inside(path: Path, root: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
+
+
+def manual_of(page: Path, root: Path | None) -> Path | None:
+    """The folder of the manual that a Markdown or reST file is a page of, within `root` or else the file's folder."""
+    if _format(page) not in ("markdown", "rst"):
+        return None
+    page = Path(os.path.realpath(page))
+    folders = (folder for folder in reversed(page.parents) if is_inside(folder, root or page.parent))
+    return next((folder for folder in folders if any(os.path.lexists(folder / name) for name in _MANUAL_FILES)), None)
 
 
 def read_source(path: Path, *, root: Path | None = None, encoding: str = "utf-8") -> Source:

@@ -161,6 +161,21 @@ def test_check_fails_on_findings_only(defx, write):
     assert (status, out.startswith("bad.txt:3: ")) == (1, True)
 
 
+def test_check_takes_the_pages_of_a_manual_together_and_other_documents_alone(defx, write):
+    for folder in ("manual", "notes"):
+        write(f"in/{folder}/model.md", "Here $w$ is the wall thickness.\n")
+        write(f"in/{folder}/use/loss.rst", "The loss depends on :math:`w`. It also depends on :math:`b`.\n")
+    write("in/manual/index.rst", "Contents\n")
+    write("in/manual/paper.txt", "The loss depends on $w$.\n")
+    write("index.md", "Outside the folder that is checked.\n")
+    assert [line.split(" is used")[0] for line in defx("check", "in").out.splitlines()] == [
+        "in/manual/paper.txt:1: w",
+        "in/notes/use/loss.rst:1: w",
+        "in/notes/use/loss.rst:1: b",
+        "in/manual/use/loss.rst:1: b",
+    ]
+
+
 def test_convert_writes_the_good_records_and_reports_the_bad(defx, write, contents):
     write("c.jsonl", '{"id": "one", "text": "heat flux", "terms": [[0, 9]]}\n[]\n')
     status, out, (line,) = defx("convert", "c.jsonl", "--output", "out/train.spacy")
