@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from ..definitions.phrases import content_words, head_word, is_vague
@@ -62,6 +63,7 @@ def _stems(phrase: str) -> set[str]:
         if len(word) > 2 or not word.isascii()
         for stem in (word, _CANONICAL.get(word, word))
     }
+    stems |= {(a + b)[:STEM] for a, b in pairwise(content_words(phrase)) if len(a) < STEM}  # "wavenumber"
     return stems | set(re.findall("[一-龥]", "".join(words)))
 
 

@@ -180,6 +180,7 @@ def test_conflict():
     [
         ("density", "densities of the solids"),
         ("flow velocity", "speed"),
+        ("wavenumber", "wave number"),
         ("stiffness", "unknown parameter"),
         ("conductivity", "initial value"),
         ("conductivity", "control signal"),
