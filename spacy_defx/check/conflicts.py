@@ -18,6 +18,7 @@ _STATES = re.compile(
     r"(?:\$|\\\))?\s*(?:[(\[][^()\[\]]{1,20}[)\]]\s*)?"
     r"(?:(?:now\s+|here\s+)?(?:is|be|denotes?|represents?|stands\s+for)\s+(?:now\s+)?(?:the\s+)?|[はを][、，]?\s*)"
 )
+_PREDICATE = re.compile(r"[a-z]+(?<!e)ed (?:to|by|as|in|from)\b")  # "is required to be positive"
 _APPOSES = re.compile(r",?[\s~]*\(?(?:\$|\\\()?")
 _LISTS_MORE = re.compile(r"(?:\$|\\\))?(?:,|,?\sand)\s(?:\$|\\\()")
 _EQUATED = re.compile(
@@ -70,6 +71,8 @@ def _stems(phrase: str) -> set[str]:
 def is_firm(text: str, symbol: Entry, definition: Entry) -> bool:
     """Whether both the score and the wording say that a phrase defines the symbol."""
     mention = symbol["mentions"][definition["mention"]]
+    if _PREDICATE.match(definition["text"]):
+        return False
     if _STATES.fullmatch(text, mention["end"], definition["start"]):
         return bool(definition["score"] >= STATED)
     if re.search(r"_[^\W\d]{2}", symbol["display"]):  # a word as subscript fixes the meaning, whatever noun precedes

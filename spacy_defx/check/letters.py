@@ -11,7 +11,8 @@ from ..notation.items import RELATIONS, is_chemical, split
 from ..notation.units import is_unit
 
 _QUOTIENT = re.compile(r"\\(?:[dtsc]?frac|nicefrac|sqrt)(?![A-Za-z])")
-_ROW_BREAK = re.compile(r"\\q?quad\b|\\begin\{\w*cases\}|\\text\w*\s*\{\s*(?:and|where|with)\s*\}")
+_NEXT_COLUMN = r"&(?=(?:[^&=\\]|\\[^\\])++&\s*=)"  # a &= 1 & b &= 2
+_ROW_BREAK = re.compile(rf"\\q?quad\b|\\begin\{{\w*cases\}}|\\text\w*\s*\{{\s*(?:and|where|with)\s*\}}|{_NEXT_COLUMN}")
 _COLUMNS = r"\{(?:[lcr|\d *]|[@pmb]?\{[^{}]*\})++\}"
 _NOT_MATH = re.compile(
     rf":label:.*|\\\\\[[^\[\]]*\]|\\begin\{{array\}}\s*(?:\[\w\]\s*)?{_COLUMNS}"

@@ -14,7 +14,7 @@ _TAIL += rf"_[{_LATIN}{_GREEK}0-9∞]{{1,12}}(?:,[a-z0-9]{{1,3}}\b)?|[₀-₉ₐ
 _CANDIDATE = re.compile(
     rf"(?<![{_LATIN}{_GREEK}À-ɏ{_MARK}0-9_\\'’°/^])(?<![{_LATIN}][.-])"
     rf"(?P<head>[{_GREEK}{_LATIN}ṁẋẏṅṗ][{_MARK}]*[{_GREEK}]?[{_LATIN}]{{0,4}}\d{{0,2}}(?:,[a-z]\b|[∞½±])?)"
-    rf"(?P<tail>{_TAIL})(?![{_LATIN}{_GREEK}À-ɏ{_MARK}0-9_/²³⁻]|−\d|['’](?!s\b)[a-z]|\.[a-z]|-[a-z])"
+    rf"(?P<tail>{_TAIL})(?![{_LATIN}{_GREEK}À-ɏ{_MARK}0-9_/²³⁻]|−\d|\+\+|['’](?!s\b)[a-z]|\.[a-z]|-[a-z])"
 )
 _IS_GREEK = re.compile(rf"[{_GREEK}ṁẋẏṅṗ]|.[{_GREEK}\u0307\u20d7]")
 _NUMBERS = set("Re Pr Nu Sc Sh Gr Ra Pe Da Bi Fo Ma Kn Le St Fr Cp Cv".split())

@@ -80,6 +80,7 @@ def test_undefined_symbols_are_reported_once(text, symbols):
         r"KE = q Re",
         r"w = \begin{cases} 0 & q < 1 \\ 1 & q > 1 \end{cases}",
         r"q = a_1 \kappa, \quad a_1 = 0.3, \quad \kappa = 0.4",
+        r"q &= 2 w & w &= 3 v & v &= 4",
         r"q = \begin{array}{*{20}c} 1 \\ 2 \end{array}",
         r"q \sim \mathcal{N}(0, 1)",
         r"q = 5\,W/m^2",
@@ -190,6 +191,11 @@ def test_conflict():
 )
 def test_paraphrases_do_not_conflict(phrases):
     assert found(FILLER.join(f"Here $w$ is the {phrase}." for phrase in phrases), *phrases) == []
+
+
+def test_a_condition_is_no_second_meaning():
+    text = f"Here $w$ is the flow rate.{FILLER}Here $w$ is required to be positive."
+    assert found(text, "flow rate", "required to be positive") == []
 
 
 def test_places_in_a_latex_project(tmp_path):

@@ -41,6 +41,7 @@ def symbols(text):
         ("where ρ is the density, Cp is the heat capacity and T_in is the inlet temperature", ["ρ", "Cp", "T_in"]),
         ("where a and b are the radii. The velocity v rises.", ["a", "b", "v"]),
         ("A film of 5 μm at 300 K is shown in Appendix B, as J. Smith and I found.", []),
+        ("It is built with C++ on every system.", []),
         ("It runs on Linux, Mac OS X and Windows.", []),
         ("ここでvは切削速度である。", ["v"]),
     ],
