@@ -33,6 +33,8 @@ _SPECIAL = re.compile(r"\\[\s\S]?|\$|%.*\n?")
 
 def _is_math(kind: str, body: str, following: str) -> bool:
     """Tell formulas from prices and from escaped brackets."""
+    if kind == "brackets" and "`" in body:
+        return False
     if kind not in ("dollar", "brackets") or _NOTATION.search(body):
         return True
     if kind == "brackets":

@@ -6,6 +6,7 @@ CASES = {
     "inline math": (r"$a_1*b_2*c$, \(q\), $`r`$, {math}`s` and $ t $", "$a_1*b_2*c$, $q$, $r$, $s$ and $t$"),
     "prices": (r"From $5 to $10, or \$a\$, for $x_1$.", r"From \$5 to \$10, or \$a\$, for $x_1$."),
     "escaped brackets": (r"See \[1\].", "See [1]."),
+    "escaped brackets around code": (r"It cools \[see `heat_loss`\].", "It cools [see heat_loss]."),
     "where": ("So\n\n$$\na\n- b\n$$ (law)\n\nwhere $a$ is area.\n\nNext.", "So $$a - b$$ where $a$ is area.\n\nNext."),
     "new paragraph": ("So\n\n```math\na\n```\n\nThe end.", "So $$a$$\n\nThe end."),
     "environment": ("So\n\\begin{equation}\na % why\n\\label{e}\n\\end{equation}\nholds.", "So $$a$$ holds."),
